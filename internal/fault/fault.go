@@ -1,0 +1,74 @@
+// Package fault holds the closed set of errors that callers of the service can see.
+//
+// An Error's code and message are public; its cause is for our logs alone. Each edge maps
+// codes to its transport once, and shows any other error as Internal.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code is the wire name of a kind of error.
+type Code string
+
+// The codes that agents and studios share.
+const (
+	BadMessage      Code = "bad_message"
+	BadToken        Code = "bad_token"
+	Forbidden       Code = "forbidden"
+	ModeUnavailable Code = "mode_unavailable"
+	OutOfScope      Code = "out_of_scope"
+	RateLimited     Code = "rate_limited"
+	Invalid         Code = "invalid"
+	Busy            Code = "busy"
+	Internal        Code = "internal"
+	NotInMatch      Code = "not_in_match"
+	Paused          Code = "paused"
+	GameUnreachable Code = "game_unreachable"
+)
+
+// The codes that only studios see.
+const (
+	NotFound Code = "not_found"
+	Exists   Code = "already_exists"
+	Conflict Code = "conflict"
+	BadFrame Code = "bad_frame"
+)
+
+// Error is a refusal whose message is safe to show to the caller.
+type Error struct {
+	Code    Code
+	Message string
+	cause   error
+}
+
+// New makes an Error. A message that can reach an agent must never quote input.
+func New(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Because returns a copy of e with a private cause.
+func (e *Error) Because(cause error) *Error {
+	return &Error{Code: e.Code, Message: e.Message, cause: cause}
+}
+
+func (e *Error) Error() string {
+	if e.cause != nil {
+		return e.Message + ": " + e.cause.Error()
+	}
+	return e.Message
+}
+
+func (e *Error) Unwrap() error { return e.cause }
+
+// From returns the public form of a non-nil error.
+func From(err error) *Error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e
+	}
+	return &Error{Code: Internal, Message: "the service failed; try again", cause: err}
+}
+
+// Is reports whether err is a refusal with this code.
+func Is(err error, code Code) bool { return err != nil && From(err).Code == code }
