@@ -22,6 +22,8 @@ type Manifest struct {
 	Skills   []Skill
 	Starters []Starter
 	Control  Control
+
+	wire *Node // the union of Intents, variant for variant
 }
 
 // Topic is a briefing topic that the studio wrote.
@@ -33,6 +35,8 @@ type Intent struct {
 	Roles  []string
 	Params []Field
 	Doc    string
+
+	typeName string
 }
 
 // ObservationScope names the sections of an observation that a seat can ask to see in full.

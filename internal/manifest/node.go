@@ -33,6 +33,9 @@ type Node struct {
 	Replace   bool     // obj with "merge":"replace"
 	Tag       string   // union
 	Variants  []Variant
+
+	index index // of Values, Fields or Variants
+	rule  *rule // str with a pattern
 }
 
 // Field is a member of an object.
@@ -47,4 +50,6 @@ type Variant struct {
 	Name   string
 	Doc    string
 	Fields []Field
+
+	index index
 }
