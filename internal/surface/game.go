@@ -1,0 +1,46 @@
+package surface
+
+import (
+	"embed"
+	"strings"
+	"text/template"
+
+	"github.com/seatline/seatline/internal/manifest"
+)
+
+//go:embed texts/*.md
+var textFiles embed.FS
+
+var texts = template.Must(template.New("").
+	Funcs(template.FuncMap{"join": strings.Join, "line": oneLine, "number": number}).
+	ParseFS(textFiles, "texts/*.md"))
+
+// game is a manifest as the texts see it: with only the modes that are served.
+type game struct {
+	*manifest.Manifest
+	// Policy is nil unless policies are served.
+	Policy    *manifest.PolicyMode
+	ActLimit  int
+	Reference string // the name of the reference skill
+
+	intentsOf map[string][]manifest.Intent // by role
+}
+
+func newGame(m *manifest.Manifest) *game {
+	g := &game{Manifest: m, ActLimit: actLimit(m), Reference: m.ID + "-reference", intentsOf: map[string][]manifest.Intent{}}
+	if servesPolicies(m) {
+		g.Policy = m.Control.Policy
+	}
+	for _, in := range m.Intents {
+		for _, role := range in.Roles {
+			g.intentsOf[role] = append(g.intentsOf[role], in)
+		}
+	}
+	return g
+}
+
+func (g *game) render(name string) string {
+	var b strings.Builder
+	err := texts.ExecuteTemplate(&b, name, g)
+	return must(b.String(), err)
+}
