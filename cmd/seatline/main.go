@@ -11,6 +11,7 @@ import (
 )
 
 type cli struct {
+	Types typesCmd `cmd:"" help:"Write TypeScript or Go types for a manifest."`
 }
 
 func main() {

@@ -77,7 +77,7 @@ func (g *goFile) declare(name, about string, n *manifest.Node) {
 		}
 		g.printf(")\n")
 	case manifest.Obj:
-		g.structure(name, n.Fields, names{"MarshalJSON": 1, "UnmarshalJSON": 1})
+		g.structure(name, n.Fields, names{})
 	case manifest.Union:
 		g.union(name, n)
 	default:

@@ -17,7 +17,7 @@ func (g *goFile) intents() {
 	for i, in := range g.m.Intents {
 		variants[i] = goVariant{
 			Variant: manifest.Variant{Name: in.Kind, Doc: in.Doc, Fields: in.Params},
-			goName:  g.names.claim(exported(in.Kind) + "Intent"),
+			goName:  g.names.claim(in.TypeName()),
 			about:   `the intent "` + in.Kind + `", for ` + strings.Join(in.Roles, ", "),
 		}
 	}
@@ -34,7 +34,7 @@ func DecodeIntent(data []byte) (Intent, error) {
 `)
 	g.decoder("Intent", "kind", variants)
 	for _, v := range variants {
-		g.variant("Intent", "kind", v, reserve("Kind", "MarshalJSON", "UnmarshalJSON"))
+		g.variant("Intent", "kind", v, reserve("Kind", "MarshalJSON"))
 		g.printf("\n// Kind returns %q.\nfunc (%s) Kind() string { return %[1]q }\n", v.Name, v.goName)
 		g.drain()
 	}
@@ -70,7 +70,7 @@ func unmarshal%[2]s(data []byte) (%[2]s, error) {
 `, name, sealed)
 	g.decoder(sealed, n.Tag, variants)
 	for _, v := range variants {
-		g.variant(sealed, n.Tag, v, reserve("MarshalJSON", "UnmarshalJSON"))
+		g.variant(sealed, n.Tag, v, reserve("MarshalJSON"))
 	}
 }
 

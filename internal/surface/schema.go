@@ -1,8 +1,6 @@
 package surface
 
 import (
-	"strings"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -87,7 +85,7 @@ func (w wording) node(n *manifest.Node) *schema {
 	case manifest.ID:
 		s = &schema{Type: "string", Pattern: "^" + n.Prefix + "_[0-9]{1,9}$"}
 	case manifest.Str:
-		s = &schema{Type: "string", MaxLength: &n.MaxLength, Pattern: anchored(n.Pattern)}
+		s = &schema{Type: "string", MaxLength: &n.MaxLength, Pattern: n.Pattern}
 	case manifest.Int:
 		s = &schema{Type: "integer", Minimum: &n.Min, Maximum: &n.Max}
 	case manifest.Num:
@@ -130,12 +128,4 @@ func (w wording) intents(intents []manifest.Intent) *schema {
 		variants[i] = manifest.Variant{Name: in.Kind, Doc: in.Doc, Fields: in.Params}
 	}
 	return w.union("kind", variants)
-}
-
-// anchored makes a pattern match whole values only, as the guard has it: JSON Schema reads ^a|b$ as two searches.
-func anchored(pattern string) string {
-	if strings.Contains(pattern, "|") {
-		return "^(?:" + pattern + ")$"
-	}
-	return pattern
 }

@@ -56,7 +56,7 @@ func tools(m *manifest.Manifest) []Tool {
 		InputSchema: closedObject(
 			property{"seconds", &schema{Type: "number", Minimum: new(0.0), Maximum: new(float64(maxWaitSeconds)),
 				Description: "A wait returns by 45 s."}, true},
-			property{name: "until", schema: listOf(choice(eventKinds(m), eventBudget, "See topic events."), "Event kinds that end the wait.")},
+			property{name: "until", schema: listOf(choice(m.Event.Field("kind").Node.Values, eventBudget, "See topic events."), "Event kinds that end the wait.")},
 			role,
 		).json(),
 	}, {
@@ -74,7 +74,7 @@ func observeTool(m *manifest.Manifest, role property) Tool {
 	const more = "See topic observation."
 	args := []property{{name: "since", schema: atLeast(0, "The tick of your last look, for games that report what happened since.")}}
 	if scope := m.ObservationScope; scope != nil {
-		sections := append([]string{"all"}, without(scope.Sections.Values, "all")...)
+		sections := append([]string{"all"}, scope.Sections.Values...)
 		args = append(args, property{name: "detail",
 			schema: listOf(choice(sections, sectionBudget, more), `More sections to see in full, or "all".`)})
 	}

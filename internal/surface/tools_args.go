@@ -2,7 +2,6 @@ package surface
 
 import (
 	"encoding/json"
-	"slices"
 
 	"github.com/seatline/seatline/internal/manifest"
 )
@@ -63,23 +62,10 @@ func intentItems(m *manifest.Manifest) *schema {
 	)
 }
 
-func eventKinds(m *manifest.Manifest) []string {
-	for _, f := range m.Event.Fields {
-		if f.Name == "kind" {
-			return f.Node.Values
-		}
-	}
-	return nil
-}
-
 func fieldNames(n *manifest.Node) []string {
 	list := make([]string, len(n.Fields))
 	for i, f := range n.Fields {
 		list[i] = f.Name
 	}
 	return list
-}
-
-func without(values []string, value string) []string {
-	return slices.DeleteFunc(slices.Clone(values), func(v string) bool { return v == value })
 }

@@ -20,7 +20,7 @@ func (s *Surface) Topics() []TopicLine { return slices.Clone(s.catalog.lines) }
 // Topic returns a topic's whole text; see Pages.
 func (s *Surface) Topic(name string) (text string, ok bool) {
 	c := s.catalog
-	if role, isTypes := strings.CutPrefix(name, "types/"); isTypes && c.roles[role] {
+	if role, isTypes := strings.CutPrefix(name, "types/"); isTypes && c.game.Roles.Has(role) {
 		return c.types.render(c.game.intentsOf[role]), true
 	}
 	text, ok = c.texts[name]
@@ -42,15 +42,13 @@ type catalog struct {
 	// types/<role> is joined on demand: to keep each would cost roles times the manifest's size.
 	game  *game
 	types *tsModule
-	roles map[string]bool
 }
 
 func newCatalog(g *game) *catalog {
 	docs := slices.DeleteFunc(documents(g.Manifest), func(r root) bool { return r.topic == "" })
-	c := &catalog{texts: map[string]string{}, game: g, types: newTSModule(g.Manifest, docs), roles: map[string]bool{}}
+	c := &catalog{texts: map[string]string{}, game: g, types: newTSModule(g.Manifest, docs)}
 
 	for _, role := range g.Roles.Values {
-		c.roles[role] = true
 		c.add(roleFamily, "role/"+role, summary(g.RoleDocs[role], "How to play this role."), g.roleText(role))
 	}
 	for _, t := range g.Topics {

@@ -32,14 +32,12 @@ func newTSModule(m *manifest.Manifest, docs []root) *tsModule {
 	b.policyABI(m)
 
 	module := &tsModule{shared: b.String(), intents: make(map[string]tsIntent, len(m.Intents))}
-	taken := reserve("Intent")
 	for _, in := range m.Intents {
 		var b tsWriter
-		name := taken.claim(in.TypeName())
 		b.comment("", join(" ", oneLine(in.Doc), "Roles: "+strings.Join(in.Roles, ", ")+"."))
-		b.WriteString("export type " + name + " = ")
+		b.WriteString("export type " + in.TypeName() + " = ")
 		b.object("", "kind: "+strconv.Quote(in.Kind), in.Params)
-		module.intents[in.Kind] = tsIntent{name, b.String() + ";\n\n"}
+		module.intents[in.Kind] = tsIntent{in.TypeName(), b.String() + ";\n\n"}
 	}
 	return module
 }

@@ -1,0 +1,72 @@
+package surface_test
+
+import (
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/seatline/seatline/internal/surface"
+)
+
+func TestScopesAndUnserved(t *testing.T) {
+	all := samples(t)
+	assert.Equal(t, []string{"act"}, surface.Scopes(all["no policy"]))
+	assert.Equal(t, []string{"act"}, surface.Scopes(all["wasm only"]))
+	assert.Equal(t, []string{"act", "policy"}, surface.Scopes(all["every mode"]))
+
+	assert.Empty(t, surface.Unserved(all["small"]))
+	assert.Equal(t, []string{"sequence", "wasm", "practice", "pool", "stream", "chat", "pausable", "signals", "starters"},
+		surface.Unserved(all["every mode"]))
+}
+
+// readable returns every text that an agent can reach, by where it is.
+func readable(t *testing.T, s *surface.Surface) map[string]string {
+	texts := discover(t, s)
+	texts["instructions"], texts["topic lines"] = s.Instructions, string(encode(t, s.Topics()))
+	for _, tool := range s.Tools {
+		texts[tool.Name] = tool.Description + string(tool.InputSchema)
+	}
+	for _, skill := range s.Skills {
+		for _, f := range skill.Files {
+			texts[skill.Name+"/"+f.Path] = skill.Description + " " + f.Text
+		}
+	}
+	return texts
+}
+
+func TestTextsNameOnlyWhatIsListed(t *testing.T) {
+	named := regexp.MustCompile("\\b(?:game|policy|practice|pool)_[a-z_]+|playerthree-[a-z-]+")
+	unserved := regexp.MustCompile(`(?i)\b(sequence|wasm|practice|pool|starter|signal|supervised|rollback|chat|modules|pause)s?\b`)
+	for name, m := range samples(t) {
+		if name == "huge" {
+			continue // the same texts, many more times
+		}
+		s := surface.New(m)
+		listed := []string{"game_over", "game_unreachable"} // codes, not tools
+		for _, tool := range s.Tools {
+			listed = append(listed, tool.Name)
+		}
+		for _, skill := range s.Skills {
+			listed = append(listed, skill.Name)
+		}
+		for place, text := range readable(t, s) {
+			assert.Subset(t, listed, named.FindAllString(text, -1), "%s: %s", name, place)
+			assert.Empty(t, unserved.FindString(text), "%s: %s", name, place)
+		}
+	}
+}
+
+func TestTextsNameOnlyTopicsThatExist(t *testing.T) {
+	named := regexp.MustCompile("[Tt]opic `([a-z-]+)`|Topic ([a-z-]+) |See topic ([a-z-]+)")
+	for _, name := range []string{"no policy", "every mode"} {
+		s, found := surface.New(samples(t)[name]), 0
+		for _, text := range readable(t, s) {
+			for _, match := range named.FindAllStringSubmatch(text, -1) {
+				topic(t, s, match[1]+match[2]+match[3])
+				found++
+			}
+		}
+		assert.Positive(t, found)
+	}
+}
