@@ -581,6 +581,16 @@ func (q *Queries) SetRelease(ctx context.Context, arg SetReleaseParams) (int64, 
 	return result.RowsAffected(), nil
 }
 
+const switchEnv = `-- name: SwitchEnv :exec
+SELECT set_config('seatline.env', $1::text, true)
+`
+
+// Moves the rest of a transaction to another environment of the same studio.
+func (q *Queries) SwitchEnv(ctx context.Context, env string) error {
+	_, err := q.db.Exec(ctx, switchEnv, env)
+	return err
+}
+
 const topPromotions = `-- name: TopPromotions :many
 SELECT number, version FROM promotions WHERE game = $1 AND rolled_back_at IS NULL ORDER BY number DESC LIMIT 2
 `

@@ -1,0 +1,95 @@
+-- +goose Up
+CREATE TABLE matches (
+    studio_id          text NOT NULL DEFAULT current_studio(),
+    env                text NOT NULL DEFAULT current_env(),
+    id                 text NOT NULL,
+    game               text NOT NULL,
+    version            text NOT NULL,
+    clock              text NOT NULL CHECK (clock IN ('realtime', 'lockstep')),
+    seed               bigint NOT NULL,
+    options            text NOT NULL,
+    abandon_after      integer NOT NULL,
+    same_owner_opposed boolean NOT NULL,
+    start_by           timestamptz,
+    -- Rises with every change that the match's holder must read.
+    revision           bigint NOT NULL DEFAULT 1,
+    -- The holder alone writes the rest.
+    state              text NOT NULL DEFAULT 'waiting' CHECK (state IN ('waiting', 'running', 'ended')),
+    tick               bigint NOT NULL DEFAULT 0,
+    snapshot           json,
+    result             json,
+    created_at         timestamptz NOT NULL DEFAULT now(),
+    ended_at           timestamptz,
+    PRIMARY KEY (studio_id, env, id),
+    FOREIGN KEY (studio_id, game, version) REFERENCES manifest_versions (studio_id, game, version)
+);
+CREATE INDEX matches_by_game ON matches (studio_id, env, game, id);
+CREATE INDEX matches_open ON matches (studio_id, env, game, id) WHERE ended_at IS NULL;
+CALL isolate('matches');
+
+CREATE TABLE seats (
+    studio_id    text NOT NULL DEFAULT current_studio(),
+    env          text NOT NULL DEFAULT current_env(),
+    match        text NOT NULL,
+    team         text NOT NULL,
+    role         text NOT NULL,
+    position     integer NOT NULL,
+    controller   text NOT NULL,
+    owner        text NOT NULL,
+    commander    text,
+    -- Marks one seat of each commander, so that one index allows several roles but only one match.
+    lead         boolean NOT NULL,
+    settings     json NOT NULL,
+    token_digest bytea,
+    ready        boolean NOT NULL,
+    open         boolean NOT NULL DEFAULT true,
+    -- The last notice that the agent has had: 0 none, 1 seating, 2 the start, 3 the end.
+    told         smallint NOT NULL DEFAULT 0,
+    farewell     json,
+    PRIMARY KEY (studio_id, env, match, team, role),
+    FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id),
+    FOREIGN KEY (studio_id, env, commander) REFERENCES commanders (studio_id, env, id)
+);
+CREATE UNIQUE INDEX seats_one_open_match ON seats (studio_id, env, commander) WHERE open AND lead;
+CREATE INDEX seats_current ON seats (studio_id, env, commander) WHERE told < 3 AND commander IS NOT NULL;
+CREATE UNIQUE INDEX seats_token ON seats (studio_id, env, token_digest) WHERE token_digest IS NOT NULL;
+CREATE INDEX seats_with_token ON seats (studio_id, env, commander) WHERE token_digest IS NOT NULL;
+CALL isolate('seats');
+
+CREATE TABLE record_chunks (
+    studio_id text NOT NULL DEFAULT current_studio(),
+    env       text NOT NULL DEFAULT current_env(),
+    match     text NOT NULL,
+    -- The index of its first entry. A write that is repeated replaces itself.
+    first     bigint NOT NULL,
+    -- One JSON entry a line.
+    entries   text NOT NULL,
+    PRIMARY KEY (studio_id, env, match, first),
+    FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id)
+);
+CALL isolate('record_chunks');
+
+-- Workers and leases are global: a worker serves every studio.
+CREATE TABLE workers (
+    id           text PRIMARY KEY,
+    address      text NOT NULL,
+    matches      integer NOT NULL,
+    beat_at      timestamptz NOT NULL DEFAULT now(),
+    -- When its unbroken run of heartbeats began.
+    steady_since timestamptz NOT NULL DEFAULT now()
+);
+
+-- One row for each match that has not ended.
+CREATE TABLE match_leases (
+    match     text PRIMARY KEY,
+    studio_id text NOT NULL DEFAULT current_studio(),
+    env       text NOT NULL DEFAULT current_env(),
+    holder    text,
+    epoch     bigint NOT NULL DEFAULT 0,
+    FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id)
+);
+CREATE INDEX match_leases_holder ON match_leases (holder);
+GRANT SELECT, INSERT, UPDATE, DELETE ON workers, match_leases TO seatline_app;
+
+-- +goose Down
+DROP TABLE match_leases, workers, record_chunks, seats, matches;

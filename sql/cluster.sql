@@ -1,0 +1,54 @@
+-- Every judgement of time here is the database's own.
+
+-- name: Heartbeat :one
+INSERT INTO workers AS w (id, address, matches) VALUES (@worker, @address, @matches)
+ON CONFLICT (id) DO UPDATE
+SET matches = excluded.matches, beat_at = now(),
+    steady_since = CASE WHEN w.beat_at > now() - make_interval(secs => @lease::float8) THEN w.steady_since ELSE now() END
+RETURNING (steady_since = beat_at)::boolean AS resumed;
+
+-- name: ListWorkers :many
+SELECT id, address, matches FROM workers WHERE beat_at > now() - make_interval(secs => @lease::float8);
+
+-- name: RetireWorker :exec
+DELETE FROM workers WHERE id = @worker OR beat_at < now() - interval '1 day';
+
+-- name: CreateLease :exec
+INSERT INTO match_leases (match) VALUES (@match);
+
+-- name: GetLease :one
+SELECT holder FROM match_leases WHERE match = @match AND studio_id = current_studio() AND env = current_env();
+
+-- Only a worker that has itself been heard for a whole lease may judge another lapsed. After an outage
+-- of the database that gives every holder time to be heard again.
+-- name: ClaimLease :one
+UPDATE match_leases l SET holder = @worker::text, epoch = l.epoch + 1
+WHERE l.match = @match AND l.studio_id = current_studio() AND l.env = current_env() AND l.epoch = (
+    SELECT seen.epoch FROM match_leases seen
+    WHERE seen.match = @match AND (seen.holder IS NULL OR seen.holder = @worker::text OR (
+        NOT EXISTS (SELECT FROM workers w WHERE w.id = seen.holder AND w.beat_at > now() - make_interval(secs => @lease::float8))
+        AND EXISTS (SELECT FROM workers me WHERE me.id = @worker::text
+                    AND me.beat_at > now() - make_interval(secs => @lease::float8)
+                    AND me.steady_since < now() - make_interval(secs => @lease::float8)))))
+RETURNING l.epoch;
+
+-- The fence. Its lock keeps a takeover out until the holder's transaction ends.
+-- name: CheckLease :one
+SELECT epoch FROM match_leases
+WHERE match = @match AND epoch = @epoch AND studio_id = current_studio() AND env = current_env()
+FOR SHARE;
+
+-- name: DeleteLease :exec
+DELETE FROM match_leases WHERE match = @match AND studio_id = current_studio() AND env = current_env();
+
+-- name: ReleaseLeases :exec
+UPDATE match_leases SET holder = NULL WHERE holder = @worker::text;
+
+-- name: ListOrphans :many
+SELECT l.match, l.studio_id, l.env FROM match_leases l
+WHERE NOT EXISTS (SELECT FROM workers w WHERE w.id = l.holder AND w.beat_at > now() - make_interval(secs => @lease::float8))
+ORDER BY random()
+LIMIT @page_size;
+
+-- name: ListHeldLeases :many
+SELECT match, studio_id, env, epoch FROM match_leases WHERE holder = @worker::text;
