@@ -3,6 +3,7 @@ package surface_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"go/format"
 	"os"
 	"os/exec"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/manifest"
@@ -20,7 +22,9 @@ import (
 func writeFiles(t *testing.T, files map[string]string) (dir string) {
 	dir = t.TempDir()
 	for name, text := range files {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+		path := filepath.Join(dir, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 	}
 	return dir
 }
@@ -70,6 +74,21 @@ func TestGoTypesCompileAndRoundTrip(t *testing.T) {
 	passes(m.MatchData, got.NilRows)
 	assert.Contains(t, string(got.Filled), `"unitId":0`, "an optional zero is not left out")
 	assert.JSONEq(t, `{"kind":"move","x":0}`, string(got.ZeroIntent))
+}
+
+func TestGoTypesOfAnyNodePassVetOnGo124(t *testing.T) {
+	files := map[string]string{"go.mod": "module nodes\n\ngo 1.24\n"}
+	node := rapid.Custom(func(t *rapid.T) map[string]any { return drawNode(t, 3) })
+	for seed := range 30 {
+		// The view can be any node, and a field that is named after a variant's suffix collides with it.
+		drawn := string(encode(t, node.Example(seed)))
+		m := awkward(t, `"view": {"t": "obj", "fields": {"tick": {"t": "int", "min": 0, "max": 1000000}}}`, `"view": `+drawn,
+			`{"score":`, `{"a": `+drawn+`, "aVariant": `+drawn+`, "aItem": `+drawn+`, "score":`)
+		source, err := surface.GoTypes(m, "nodes")
+		require.NoError(t, err)
+		files[fmt.Sprintf("p%d/types.go", seed)] = string(source)
+	}
+	run(t, writeFiles(t, files), nil, "go", "vet", "./...")
 }
 
 func TestGoTypesRefusesABadPackageName(t *testing.T) {

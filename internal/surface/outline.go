@@ -7,7 +7,7 @@ import (
 	"github.com/seatline/seatline/internal/manifest"
 )
 
-// outline writes a schema as nested bullets, which costs a model about a third of the JSON Schema's tokens.
+// outline writes a schema as nested bullets, which are much shorter than JSON Schema.
 func outline(n *manifest.Node) string {
 	var b outliner
 	if n.Type != manifest.Obj {

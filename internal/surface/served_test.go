@@ -36,7 +36,7 @@ func readable(t *testing.T, s *surface.Surface) map[string]string {
 }
 
 func TestTextsNameOnlyWhatIsListed(t *testing.T) {
-	named := regexp.MustCompile("\\b(?:game|policy|practice|pool)_[a-z_]+|playerthree-[a-z-]+")
+	named := regexp.MustCompile(`\b(?:game|policy|practice|pool)_[a-z_]+|playerthree-[a-z-]+`)
 	unserved := regexp.MustCompile(`(?i)\b(sequence|wasm|practice|pool|starter|signal|supervised|rollback|chat|modules|pause)s?\b`)
 	for name, m := range samples(t) {
 		if name == "huge" {
