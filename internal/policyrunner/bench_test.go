@@ -1,0 +1,44 @@
+package policyrunner_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/seatline/seatline/internal/policyrunner"
+)
+
+func BenchmarkThink(b *testing.B) {
+	for _, name := range []string{"chase", "rts", "bfs"} {
+		b.Run(name, func(b *testing.B) {
+			w := readWorkload(b, name)
+			in, err := engine.Load(w.manifest, w.policy, 1)
+			require.NoError(b, err)
+			defer in.Close()
+			var fuel int64
+			for i := 0; b.Loop(); i++ {
+				result, err := in.Think(w.observations[i%len(w.observations)])
+				require.NoError(b, err)
+				fuel += result.Fuel
+			}
+			b.ReportMetric(float64(fuel)/float64(b.N), "fuel/op")
+		})
+	}
+}
+
+func BenchmarkLoad(b *testing.B) {
+	w := readWorkload(b, "rts")
+	for b.Loop() {
+		in, err := engine.Load(w.manifest, w.policy, 1)
+		require.NoError(b, err)
+		in.Close()
+	}
+}
+
+func BenchmarkOpen(b *testing.B) {
+	for b.Loop() {
+		e, err := policyrunner.Open(b.Context(), policyrunner.Config{})
+		require.NoError(b, err)
+		e.Close()
+	}
+}

@@ -1,0 +1,19 @@
+package policyrunner
+
+// FuelPerMs is the fuel that each of a manifest's msPerCall buys. docs/performance.md has its derivation.
+const FuelPerMs = 100_000_000
+
+// Version changes whenever the same policy could use different fuel or give a different result.
+// Results of different versions are not comparable.
+const Version = "quickjs-0.32.0/fuel-1"
+
+const (
+	loadBudgets = 10 // loading and init get this many call budgets
+
+	maxOutputBytes = 1 << 20
+	maxOutputDepth = 32
+)
+
+// hardLimit leaves a call that is over its budget the fuel to reach a point where it can be interrupted, and to
+// unwind from there.
+func hardLimit(budget int64) int64 { return budget + max(budget/4, FuelPerMs) }
