@@ -1,0 +1,11 @@
+// Package ephemeral holds what may be lost: rate limits and wake-ups.
+//
+// Every process counts calls and wakes its own watchers in memory. Redis, where there is one,
+// shares both between processes. While it is down or slow, limits are counted per process and
+// wake-ups stay local, and no call waits on it for long.
+//
+// A wake-up carries no news, only the advice to look again. So a waiter watches first, then
+// reads, and also polls: seldom while the backend is Healthy, and often while it is not.
+//
+// Keys and topics are shared by all tenants, so callers put the tenant in them.
+package ephemeral
