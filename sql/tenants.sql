@@ -1,6 +1,10 @@
 -- name: CreateStudio :one
 INSERT INTO studios (slug, name) VALUES (@slug, @name) RETURNING *;
 
+-- Moves the rest of a transaction to another environment of the same studio.
+-- name: SwitchEnv :exec
+SELECT set_config('seatline.env', @env::text, true);
+
 -- name: GetStudio :one
 SELECT * FROM studios;
 

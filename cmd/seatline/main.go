@@ -11,7 +11,9 @@ import (
 )
 
 type cli struct {
-	Types typesCmd `cmd:"" help:"Write TypeScript or Go types for a manifest."`
+	Lint   lintCmd   `cmd:"" help:"Check a manifest offline."`
+	Tenant tenantCmd `cmd:"" help:"Manage studios, as the operator."`
+	Types  typesCmd  `cmd:"" help:"Write TypeScript or Go types for a manifest."`
 }
 
 func main() {

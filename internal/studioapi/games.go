@@ -1,0 +1,70 @@
+package studioapi
+
+import (
+	"context"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	v1 "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/tenants"
+)
+
+type gameService struct {
+	tenants   *tenants.Service
+	publicURL string
+}
+
+func (s gameService) PromoteVersion(ctx context.Context, req *v1.PromoteVersionRequest) (*v1.PromoteVersionResponse, error) {
+	game, err := s.tenants.Promote(ctx, principal(ctx), req.GetGame(), req.GetVersion(), req.GetAttest()...)
+	if err != nil {
+		return nil, err
+	}
+	return &v1.PromoteVersionResponse{Game: s.gameMessage(ctx, game)}, nil
+}
+
+func (s gameService) RollBackVersion(ctx context.Context, req *v1.RollBackVersionRequest) (*v1.RollBackVersionResponse, error) {
+	game, err := s.tenants.Rollback(ctx, principal(ctx), req.GetGame(), req.GetFromVersion())
+	if err != nil {
+		return nil, err
+	}
+	return &v1.RollBackVersionResponse{Game: s.gameMessage(ctx, game)}, nil
+}
+
+func (s gameService) GetGame(ctx context.Context, req *v1.GetGameRequest) (*v1.GetGameResponse, error) {
+	tenant := principal(ctx).Tenant
+	game, err := s.tenants.Game(ctx, tenant, req.GetGame())
+	if err != nil {
+		return nil, err
+	}
+	history, err := s.tenants.Promotions(ctx, tenant, game.ID)
+	if err != nil {
+		return nil, err
+	}
+	return &v1.GetGameResponse{Game: s.gameMessage(ctx, game), Promotions: each(history, promotionMessage)}, nil
+}
+
+func (s gameService) ListGames(ctx context.Context, req *v1.ListGamesRequest) (*v1.ListGamesResponse, error) {
+	games, next, err := paged(req, func(g tenants.Game) string { return g.ID }, func(after string, limit int32) ([]tenants.Game, error) {
+		return s.tenants.ListGames(ctx, principal(ctx).Tenant, tenants.Page{After: after, Size: limit})
+	})
+	if err != nil {
+		return nil, err
+	}
+	messages := each(games, func(g tenants.Game) *v1.Game { return s.gameMessage(ctx, g) })
+	return &v1.ListGamesResponse{Games: messages, NextPageToken: next}, nil
+}
+
+func (s gameService) gameMessage(ctx context.Context, g tenants.Game) *v1.Game {
+	return &v1.Game{
+		Id: g.ID, Title: g.Title, LatestVersion: g.Latest, PromotedVersion: g.Promoted,
+		McpUrl: MCPURL(s.publicURL, principal(ctx).Slug, g.ID), CreatedAt: timestamppb.New(g.CreatedAt),
+	}
+}
+
+func promotionMessage(p tenants.Promotion) *v1.Promotion {
+	message := &v1.Promotion{Version: p.Version, PromotedBy: p.KeyID, PromotedAt: timestamppb.New(p.PromotedAt)}
+	if p.RolledBackAt != nil {
+		message.RolledBackBy, message.RolledBackAt = *p.RolledBackBy, timestamppb.New(*p.RolledBackAt)
+	}
+	return message
+}

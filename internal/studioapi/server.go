@@ -1,0 +1,92 @@
+package studioapi
+
+import (
+	"log/slog"
+	"mime"
+	"net/http"
+	"strings"
+
+	"connectrpc.com/connect/v2"
+	"connectrpc.com/connect/v2/connecthttp"
+	"connectrpc.com/connect/v2/connectproto"
+	"connectrpc.com/grpcreflect/v2"
+	"github.com/go-chi/chi/v5"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
+
+	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
+	"github.com/seatline/seatline/internal/tenants"
+)
+
+const (
+	maxRequestBytes = 1 << 20
+	// A manifest of 2 MiB can triple in size when it is escaped as a JSON string.
+	maxManifestRequestBytes = 7 << 20
+	maxReflectionBytes      = 16 << 10
+)
+
+// Deps is what the API is built on.
+type Deps struct {
+	Tenants *tenants.Service
+	// PublicURL is the service's address as agents reach it.
+	PublicURL string
+	Log       *slog.Logger
+}
+
+// Mount adds the API's routes to r.
+func Mount(r chi.Router, d Deps) {
+	server := connect.NewServer(reportErrors(d.Log), authenticate(d.Tenants))
+	seatlinev1connect.RegisterGameServiceHandler(server, gameService{d.Tenants, d.PublicURL})
+	seatlinev1connect.RegisterKeyServiceHandler(server, keyService{d.Tenants})
+	connecthttp.Mount(routes{r}, server,
+		connecthttp.WithCodecs(connectproto.NewBinaryCodec(), newStrictJSON()),
+		connecthttp.WithConditionalOptions(sizeLimit))
+
+	// The schema is public, so reflection needs no key.
+	reflection := connect.NewServer()
+	grpcreflect.Register(reflection, grpcreflect.WithNamer(grpcreflect.NamerFunc(publicServices)))
+	connecthttp.Mount(routes{r}, reflection, connecthttp.WithReadMaxBytes(maxReflectionBytes))
+}
+
+// MCPURL is where the agents of a studio's game connect.
+func MCPURL(publicURL, slug, game string) string {
+	return strings.TrimRight(publicURL, "/") + "/g/" + slug + "/" + game + "/mcp"
+}
+
+func sizeLimit(spec connect.Spec) []connecthttp.Option {
+	limit := maxRequestBytes
+	if spec.Procedure == seatlinev1connect.GameServiceRegisterManifestProcedure {
+		limit = maxManifestRequestBytes
+	}
+	return []connecthttp.Option{connecthttp.WithReadMaxBytes(limit)}
+}
+
+func publicServices() (names []string) {
+	protoregistry.GlobalFiles.RangeFilesByPackage("seatline.v1", func(file protoreflect.FileDescriptor) bool {
+		for i := range file.Services().Len() {
+			names = append(names, string(file.Services().Get(i).FullName()))
+		}
+		return true
+	})
+	return names
+}
+
+// routes mounts a Connect server on chi.
+type routes struct{ router chi.Router }
+
+func (r routes) Handle(pattern string, next http.Handler) {
+	if strings.HasSuffix(pattern, "/") {
+		pattern += "*" // a service's unknown methods
+	}
+	r.router.HandleFunc(pattern, func(w http.ResponseWriter, req *http.Request) {
+		// Connect answers curl's default content type with an empty body.
+		media, _, _ := mime.ParseMediaType(req.Header.Get("Content-Type"))
+		if req.Method == http.MethodPost && (media == "" || media == "application/x-www-form-urlencoded") {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(http.StatusUnsupportedMediaType)
+			_, _ = w.Write([]byte(`{"code":"invalid_argument","message":"send the header Content-Type: application/json"}`))
+			return
+		}
+		next.ServeHTTP(w, req)
+	})
+}

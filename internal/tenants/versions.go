@@ -1,0 +1,113 @@
+package tenants
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"time"
+
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/store/db"
+	"github.com/seatline/seatline/internal/surface"
+)
+
+// VersionInfo is the part of a version that needs no parsing.
+type VersionInfo struct {
+	ID, Game, Version, Title string
+	// Digest is the SHA-256 of the stored manifest.
+	Digest    []byte
+	CreatedAt time.Time
+	// Promoted says that this is the environment's promoted version.
+	Promoted bool
+}
+
+// VersionDetail is all that one environment knows of a version.
+type VersionDetail struct {
+	VersionInfo
+	Surface  *surface.Surface
+	FreeText []FreeText
+}
+
+// Registration is the result of Register.
+type Registration struct {
+	VersionDetail
+	// Created is false if this manifest was already registered.
+	Created  bool
+	Warnings []manifest.Problem
+}
+
+// Register stores a manifest as a version of its game, and promotes nothing. The error for a
+// refused manifest lists every problem, and wraps them as manifest.Problems.
+func (s *Service) Register(ctx context.Context, t store.Tenant, manifestJSON []byte) (Registration, error) {
+	m, err := manifest.Parse(manifestJSON)
+	if err != nil {
+		return Registration{}, fault.New(fault.Invalid, "the manifest was refused:\n%v", err).Because(err)
+	}
+	digest := sha256.Sum256(m.JSON)
+	var added int64
+	err = s.store.Tx(ctx, t, func(q *db.Queries) (err error) {
+		if err := q.EnsureGame(ctx, m.ID); err != nil {
+			return err
+		}
+		added, err = q.CreateManifestVersion(ctx, db.CreateManifestVersionParams{
+			ID: store.NewID("v"), Game: m.ID, Version: m.Version, Title: m.Title, Manifest: m.JSON, Digest: digest[:],
+		})
+		return err
+	})
+	if err != nil {
+		return Registration{}, err
+	}
+	stored, err := s.DescribeVersion(ctx, t, m.ID, m.Version)
+	if err != nil {
+		return Registration{}, err
+	}
+	if !bytes.Equal(stored.Digest, digest[:]) {
+		return Registration{}, fault.New(fault.Conflict,
+			"version %q of %s is registered with other content, and versions never change; give this manifest a new version",
+			m.Version, m.ID)
+	}
+	return Registration{VersionDetail: stored, Created: added > 0, Warnings: warnings(m)}, nil
+}
+
+// Where a feature is declared, if not as a mode of its own name.
+var featurePaths = map[string]string{"wasm": "control.policy.runtimes", "starters": "starters"}
+
+func warnings(m *manifest.Manifest) []manifest.Problem {
+	all := m.Warnings()
+	for _, feature := range surface.Unserved(m) {
+		all = append(all, manifest.Problem{
+			Path:  cmp.Or(featurePaths[feature], "control."+feature),
+			Cause: "the service does not serve " + feature + ", so agents are not offered it",
+			Fix:   "remove it, or make sure that the game can be played without it",
+		})
+	}
+	return all
+}
+
+// DescribeVersion returns a registered version, whether or not it was ever promoted.
+func (s *Service) DescribeVersion(ctx context.Context, t store.Tenant, game, version string) (VersionDetail, error) {
+	derived, err := s.Version(ctx, t, game, version)
+	if err != nil {
+		return VersionDetail{}, err
+	}
+	q := s.store.For(t)
+	row, err := q.GetManifestVersion(ctx, db.GetManifestVersionParams{Game: game, Version: version})
+	if err != nil {
+		return VersionDetail{}, err
+	}
+	fields, err := freeText(ctx, q, derived.Manifest)
+	return VersionDetail{VersionInfo: VersionInfo(row), Surface: derived, FreeText: fields}, err
+}
+
+// ListVersions returns a game's versions, newest first. The cursor is the ID.
+func (s *Service) ListVersions(ctx context.Context, t store.Tenant, game string, page Page) ([]VersionInfo, error) {
+	q := s.store.For(t)
+	rows, err := q.ListManifestVersions(ctx, db.ListManifestVersionsParams{Game: game, Before: page.After, PageSize: page.Size})
+	if err == nil && len(rows) == 0 {
+		_, err = getGame(ctx, q, game)
+	}
+	return convert(rows, func(row db.ListManifestVersionsRow) VersionInfo { return VersionInfo(row) }), err
+}
