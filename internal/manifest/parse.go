@@ -12,7 +12,7 @@ const (
 	// MaxDepth bounds how deeply schema nodes nest, and so the data that they accept.
 	MaxDepth = 32
 
-	// maxProblems keeps the answer to a file of nonsense smaller than the file.
+	// maxProblems bounds the answer to a file of nonsense.
 	maxProblems = 1000
 )
 

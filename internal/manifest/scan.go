@@ -45,6 +45,7 @@ func (s *scanner) literal(text string) bool {
 
 // key consumes `"name":` if it comes next in just that spelling, as it nearly always does.
 func (s *scanner) key(name string) bool {
+	s.peek()
 	rest, n := s.src[s.pos:], len(name)
 	if len(rest) < n+3 || rest[0] != '"' || rest[n+1] != '"' || rest[n+2] != ':' {
 		return false

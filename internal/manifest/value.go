@@ -45,7 +45,8 @@ func (v *value) path() string {
 	if v.parent == nil {
 		return wholeFile
 	}
-	return string(v.appendPath(nil))
+	const longest = 2500 // more than any schema within MaxDepth needs
+	return clip(string(v.appendPath(nil)), longest)
 }
 
 func (v *value) appendPath(path []byte) []byte {
