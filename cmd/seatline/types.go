@@ -5,7 +5,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/seatline/seatline/internal/manifest"
 	"github.com/seatline/seatline/internal/surface"
 )
 
@@ -17,11 +16,7 @@ type typesCmd struct {
 }
 
 func (c *typesCmd) Run(command *kong.Context) error {
-	data, err := os.ReadFile(c.File)
-	if err != nil {
-		return err
-	}
-	m, err := manifest.Parse(data)
+	m, err := readManifest(c.File)
 	if err != nil {
 		return err
 	}
