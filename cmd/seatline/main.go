@@ -11,6 +11,7 @@ import (
 )
 
 type cli struct {
+	Policy policyCmd `cmd:"" help:"Work on a policy."`
 	Lint   lintCmd   `cmd:"" help:"Check a manifest offline."`
 	Tenant tenantCmd `cmd:"" help:"Manage studios, as the operator."`
 	Types  typesCmd  `cmd:"" help:"Write TypeScript or Go types for a manifest."`

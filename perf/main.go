@@ -1,0 +1,24 @@
+// Command perf measures Seatline beside its baselines. Run it from the repository's root: go run ./perf --help.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+
+	"github.com/alecthomas/kong"
+)
+
+type cli struct {
+	Dir string `default:"perf" type:"existingdir" help:"The folder with the baselines and workloads."`
+
+	Policies policiesCmd `cmd:"" help:"Compare JavaScript policies with policy-baseline.mjs."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	var args cli
+	command := kong.Parse(&args, kong.Name("perf"), kong.BindTo(ctx, (*context.Context)(nil)))
+	command.FatalIfErrorf(command.Run(baselines(args.Dir)))
+}
