@@ -2,9 +2,7 @@ package manifest_test
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -16,8 +14,7 @@ import (
 	"github.com/seatline/seatline/internal/manifest"
 )
 
-// BenchmarkGuard sets the guard beside its alternatives. "tokens" only reads the text with jsontext and checks
-// nothing, so no guard built on that reader could beat it; "jsonschema" decodes and then validates.
+// BenchmarkGuard sets the guard beside its alternatives: a guard on a token reader, and decoding then validating.
 func BenchmarkGuard(b *testing.B) {
 	for _, name := range workloads {
 		m, observations := workload(b, name)
@@ -54,14 +51,11 @@ func benchmarkGuard(b *testing.B, name string, n *manifest.Node, src []byte) {
 
 	var buffer bytes.Buffer
 	decoder, lax := jsontext.NewDecoder(&buffer), jsontext.AllowDuplicateNames(true)
+	tokens := newTokenGuard(b, n)
 	run("tokens", func() bool {
 		buffer = *bytes.NewBuffer(src)
 		decoder.Reset(&buffer, lax)
-		for {
-			if _, err := decoder.ReadToken(); err != nil {
-				return errors.Is(err, io.EOF)
-			}
-		}
+		return tokens.accepts(decoder)
 	})
 
 	schema := validator(b, n)

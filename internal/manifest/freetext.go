@@ -1,15 +1,36 @@
 package manifest
 
-import "github.com/seatline/seatline/internal/manifest/pattern"
+import (
+	"fmt"
+
+	"github.com/seatline/seatline/internal/manifest/pattern"
+)
 
 // FreeText lists the strings that an agent can read and that accept an ordinary sentence, in a fixed order.
-// A path names fields with dots, a list's items with [] and a variant in brackets: observation.orders[](say).text.
+// A path names fields with dots, a list's items with [] and a variant in parentheses: observation.orders[](say).text.
 func (m *Manifest) FreeText() []string {
+	var paths []string
+	m.eachFreeText(func(path []byte) { paths = append(paths, string(path)) })
+	return paths
+}
+
+// maxFreeText bounds a list that a studio attests field by field, and a player reads before consenting.
+const maxFreeText = 1000
+
+func (r *reader) freeText(root *value, m *Manifest) {
+	count := 0
+	m.eachFreeText(func([]byte) { count++ })
+	if count > maxFreeText {
+		r.problem(root, fmt.Sprintf("an agent would read %d fields of free text", count),
+			fmt.Sprintf("keep at most %d, and make the others enums, ids or narrower patterns", maxFreeText))
+	}
+}
+
+func (m *Manifest) eachFreeText(visit func(path []byte)) {
 	var ping *Node
 	if m.Control.Chat != nil {
 		ping = m.Control.Chat.Ping
 	}
-	var paths []string
 	for _, root := range []Field{
 		{Name: "observation", Node: m.Observation},
 		{Name: "event", Node: m.Event},
@@ -22,11 +43,10 @@ func (m *Manifest) FreeText() []string {
 	} {
 		root.Node.eachStr([]byte(root.Name), func(path []byte, n *Node) {
 			if n.admitsSentence() {
-				paths = append(paths, string(path))
+				visit(path)
 			}
 		})
 	}
-	return paths
 }
 
 // Warnings has one entry for each field of FreeText.

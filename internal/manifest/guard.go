@@ -80,11 +80,17 @@ func (g *guard) boolean(n *Node) bool {
 }
 
 func (g *guard) numeric(n *Node, integer bool) bool {
-	switch v, ok := g.number(); {
-	case !ok:
-		return g.refuse(codeType, describeNumber(n))
-	case integer && v != math.Trunc(v):
-		return g.refuse(codeNotInteger, describeNumber(n))
+	natural, ok := g.natural()
+	v := float64(natural)
+	if !ok {
+		if v, ok = g.number(); !ok {
+			return g.refuse(codeType, describeNumber(n))
+		}
+		if integer && v != math.Trunc(v) {
+			return g.refuse(codeNotInteger, describeNumber(n))
+		}
+	}
+	switch {
 	case v < n.Min || v > n.Max:
 		return g.refuse(codeRange, describeNumber(n))
 	case g.sink == nil:

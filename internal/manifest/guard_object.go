@@ -36,10 +36,8 @@ func (g *guard) union(n *Node) bool {
 // findVariant looks ahead for the tag. A byte is skipped once for each union around it, so at most MaxDepth times.
 func (g *guard) findVariant(n *Node) int {
 	for first := true; g.peek() != '}'; first = false {
-		separated := first || g.take(',')
-		name, ok := g.text()
-		if !separated || !ok || !g.take(':') {
-			g.refuse(codeType, wellFormed)
+		name, ok := g.anyKey(!first)
+		if !ok {
 			return -1
 		}
 		if string(name) != n.Tag {
@@ -71,23 +69,22 @@ func (g *guard) members(fields []Field, x *index, tag string) bool {
 		g.seen = append(g.seen, 0)
 	}
 	count, required, likely, tagged := 0, 0, 0, false
-	for ; !g.take('}'); count++ {
-		if count > 0 && !g.take(',') {
-			return g.refuse(codeType, wellFormed)
-		}
+	for ; ; count++ {
 		i := likely
-		if i == len(fields) || !g.key(fields[i].Name) {
-			i = g.nextField(fields, x, tag)
-		}
-		switch {
-		case i == refusedKey:
-			return false
-		case i == tagKey && tagged:
-			return g.refuseRepeat(tag)
-		case i == tagKey:
-			tagged = true
-			g.text()
-			continue
+		if i >= len(x.keys) || !g.key(&x.keys[i], count > 0) {
+			if g.take('}') {
+				break
+			}
+			switch i = g.nextField(fields, x, tag, count > 0); {
+			case i == refusedKey:
+				return false
+			case i == tagKey && tagged:
+				return g.refuseRepeat(tag)
+			case i == tagKey:
+				tagged = true
+				g.text()
+				continue
+			}
 		}
 		field, word, bit := &fields[i], &g.seen[base+i>>6], uint64(1)<<(i&63)
 		if *word&bit != 0 {
@@ -115,11 +112,17 @@ func (g *guard) members(fields []Field, x *index, tag string) bool {
 	return true
 }
 
-// nextField reads a key in any spelling, and its colon, and returns the position of its field.
-func (g *guard) nextField(fields []Field, x *index, tag string) int {
+// anyKey reads a key in any spelling, with its comma and colon.
+func (g *guard) anyKey(afterComma bool) ([]byte, bool) {
+	separated := !afterComma || g.take(',')
 	name, ok := g.text()
-	if !ok || !g.take(':') {
-		g.refuse(codeType, wellFormed)
+	return name, separated && ok && g.take(':') || g.refuse(codeType, wellFormed)
+}
+
+// nextField reads a key and returns the position of its field.
+func (g *guard) nextField(fields []Field, x *index, tag string, afterComma bool) int {
+	name, ok := g.anyKey(afterComma)
+	if !ok {
 		return refusedKey
 	}
 	if tag != "" && string(name) == tag {

@@ -67,7 +67,7 @@ func TestViolations(t *testing.T) {
 		{ints, "type", "", []string{"{}", "[1 2]", "[1"}},
 		{ints, "type", "[1]", []string{"[1,]", "[1,null]", "[1," + strings.Repeat("[", 100_000)}},
 		{ints, "too_long", "", []string{"[1,2,3]"}},
-		{point, "type", "", []string{"[]", `{"x":1,}`, `{"x" 1}`, `{"x":1`, `{,"x":1}`, `{"x":1}}`}},
+		{point, "type", "", []string{"[]", `{"x":1,}`, `{"x" 1}`, `{"x":1`, `{,"x":1}`, `{"x":1}}`, `{"x":1"y":123456}`, `{,"x":123456}`}},
 		{point, "type", "y", []string{`{"x":1,"y":null}`}},
 		{point, "missing_field", "x", []string{"{}", `{"y":1}`}},
 		{point, "unknown_field", "?", []string{`{"x":1,"SECRET":1}`, `{"":1}`}},

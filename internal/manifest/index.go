@@ -5,7 +5,10 @@ import "slices"
 // index speeds up the search for a declared name. Short lists have no map: a scan beats hashing there.
 type index struct {
 	positions map[string]int
-	optional  int // how many of the fields are
+
+	// For fields only.
+	keys     []spelling
+	optional int
 }
 
 const longestScan = 8
@@ -24,6 +27,7 @@ func newIndex[T any](items []T, name func(*T) string) index {
 func indexFields(fields []Field) index {
 	x := newIndex(fields, fieldName)
 	for _, f := range fields {
+		x.keys = append(x.keys, spell(f.Name))
 		if f.Optional {
 			x.optional++
 		}

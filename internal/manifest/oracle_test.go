@@ -108,7 +108,7 @@ func TestGuardAgreesWithJSONSchema(t *testing.T) {
 func FuzzGuard(f *testing.F) {
 	var nodes []*manifest.Node
 	var schemas []*jsonschema.Schema
-	for i, source := range append([]string{shapes}, leafSchemas...) {
+	for i, source := range append([]string{shapes, `{"t":"obj","fields":{"a":` + point + `,"a_long_name":` + ints + `,"eight":` + integer + "}}"}, leafSchemas...) {
 		n := node(f, source)
 		nodes, schemas = append(nodes, n), append(schemas, validator(f, n))
 		f.Add(uint8(i), n.Smallest())

@@ -82,5 +82,6 @@ func (r *reader) manifest(v *value) *Manifest {
 	m.Skills = r.skills(v.get("skills"), m.ID)
 	m.Starters = r.starters(v.get("starters"), m)
 	m.Control = r.control(v.get("control"), m)
+	r.freeText(v, m)
 	return m
 }

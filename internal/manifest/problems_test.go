@@ -114,7 +114,9 @@ func TestSyntaxProblemsNameTheHabit(t *testing.T) {
 		"{\"a\":\"caf\xe9 au\"}":    "line 1, column 10: the file is not valid UTF-8",
 		"{\"a\":\"one\ntwo\"}":      "line 1, column 10: a string holds a raw line break",
 		"{\"a\":[":                  "line 1, column 7: the file ends in the middle",
-		"{\"a\":NaN}":               "line 1, column 6: this is not JSON",
+		"{\"a\":NaN}":               "line 1, column 6: JSON has no NaN",
+		"{a:1}":                     "line 1, column 2: this is not JSON",
+		"```json\n{}\n```":          "line 1, column 1: the JSON is inside a Markdown code fence",
 		"[]":                        "it is an array, not an object",
 		strings.Repeat("[", 10_000): "nested more than 192 levels",
 	} {
@@ -146,6 +148,12 @@ func TestLimits(t *testing.T) {
 	flood := problems(t, edited(t, `["north",`, "["+strings.Repeat("0,", 1500)))
 	require.Len(t, flood, 1001)
 	require.Equal(t, "there are 500 more problems", flood[1000].Cause)
+
+	var texts strings.Builder
+	for i := range 1001 {
+		fmt.Fprintf(&texts, `"f%d":{"t":"str","maxLength":80},`, i)
+	}
+	requireProblem(t, edited(t, `"fog"`, texts.String()+`"fog"`), "manifest", "1001 fields of free text")
 
 	var fields []string
 	for i := range 20 {

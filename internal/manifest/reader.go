@@ -116,6 +116,7 @@ func (r *reader) key(member *value, rule naming) string {
 func (r *reader) checkName(at *value, name string, rule naming) string {
 	if !rule.syntax.MatchString(name) {
 		r.problem(at, quote(name)+" is not a valid "+rule.what, rule.fix)
+		return clip(name, maxQuoted) // it may be repeated in the path of everything under it
 	}
 	return name
 }

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"bytes"
-	"strconv"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -43,22 +42,6 @@ func (s *scanner) literal(text string) bool {
 	return true
 }
 
-// key consumes `"name":` if it comes next in just that spelling, as it nearly always does.
-func (s *scanner) key(name string) bool {
-	s.peek()
-	rest, n := s.src[s.pos:], len(name)
-	if len(rest) < n+3 || rest[0] != '"' || rest[n+1] != '"' || rest[n+2] != ':' {
-		return false
-	}
-	for i, c := range rest[1 : n+1] { // names are too short to repay a call to memequal
-		if name[i] != c {
-			return false
-		}
-	}
-	s.pos += n + 3
-	return true
-}
-
 // plain marks the bytes that stand for themselves in a string.
 var plain = func() (table [256]bool) {
 	for c := ' '; c < utf8.RuneSelf; c++ {
@@ -96,68 +79,6 @@ func (s *scanner) text() ([]byte, bool) {
 	}
 	return nil, false
 }
-
-// number reads a number as the nearest float64: infinite if it is too large, and never -0.
-func (s *scanner) number() (float64, bool) {
-	negative := s.peek() == '-'
-	src, start := s.src, s.pos
-	first := start
-	if negative {
-		first++
-	}
-	i, whole := first, int64(0)
-	for ; i < len(src) && isDigit(src[i]); i++ {
-		whole = whole*10 + int64(src[i]-'0')
-	}
-	if i == first || src[first] == '0' && i > first+1 {
-		return 0, false
-	}
-	s.pos = i
-	const exactDigits = 15
-	if i-first > exactDigits || i < len(src) && (src[i] == '.' || src[i]|0x20 == 'e') {
-		return s.float(start)
-	}
-	if negative {
-		whole = -whole
-	}
-	return float64(whole), true
-}
-
-// float finishes a number whose whole part has been read.
-func (s *scanner) float(start int) (float64, bool) {
-	if s.oneOf('.', '.') && !s.digits() {
-		return 0, false
-	}
-	if s.oneOf('e', 'E') {
-		s.oneOf('+', '-')
-		if !s.digits() {
-			return 0, false
-		}
-	}
-	f, _ := strconv.ParseFloat(string(s.src[start:s.pos]), 64) // the only error left is overflow, which gives ±Inf
-	if f == 0 {
-		return 0, true
-	}
-	return f, true
-}
-
-func (s *scanner) oneOf(a, b byte) bool {
-	if s.pos == len(s.src) || s.src[s.pos] != a && s.src[s.pos] != b {
-		return false
-	}
-	s.pos++
-	return true
-}
-
-func (s *scanner) digits() bool {
-	start := s.pos
-	for s.pos < len(s.src) && isDigit(s.src[s.pos]) {
-		s.pos++
-	}
-	return s.pos > start
-}
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
 
 // skip moves to the comma or bracket after a value. It checks nothing: the guard comes back to do that.
 func (s *scanner) skip() {

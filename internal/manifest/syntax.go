@@ -39,6 +39,10 @@ func explainSyntax(data []byte, err error, offset int) Problem {
 		return problemAt(data, offset, "the file is not valid UTF-8", "save it as UTF-8")
 	case startsWith(rest, "'", "“", "”", "‘", "’"):
 		return problemAt(data, offset, "JSON strings take straight double quotes", `replace the quote with "`)
+	case startsWith(rest, "```"):
+		return problemAt(data, offset, "the JSON is inside a Markdown code fence", "remove the lines with ```")
+	case startsWith(rest, "NaN", "Infinity"):
+		return problemAt(data, offset, "JSON has no NaN or Infinity", "write a finite number")
 	case startsWith(rest, "\n", "\r", "\t"):
 		return problemAt(data, offset, "a string holds a raw line break or tab", `close the string, or write \n or \t`)
 	default:

@@ -32,6 +32,7 @@ type expr struct {
 
 // parser keeps its first error and then drops the rest of the input, so every loop ends.
 type parser struct {
+	*budget
 	rest string
 	sets []set
 	err  *Error
@@ -42,8 +43,8 @@ var (
 	groupSyntax = regexp.MustCompile(`^\?(:|<[A-Za-z_]\w*>)`)
 )
 
-func parse(source string) (*expr, []set, *Error) {
-	p := &parser{rest: source}
+func parse(source string, b *budget) (*expr, []set, *Error) {
+	p := &parser{budget: b, rest: source}
 	tree := p.choice()
 	if p.rest != "" {
 		p.fail(`the pattern has a ")" that closes nothing`, `remove it, or write \) for the character`)

@@ -106,7 +106,9 @@ func (p *parser) member() (s set, single bool) {
 func (p *parser) category() set {
 	if name := categorySyntax.FindStringSubmatch(p.rest); name != nil && unicode.Categories[name[1]] != nil {
 		p.take(name[0])
-		return fromTable(unicode.Categories[name[1]])
+		s := fromTable(unicode.Categories[name[1]])
+		p.spend(len(s))
+		return s
 	}
 	p.fail(`the pattern has a \p that Go and ECMAScript do not share`, `name a general category in braces, such as \p{L} or \p{Nd}`)
 	return nil

@@ -38,11 +38,8 @@ func (b *budget) spend(steps int) bool {
 // Compile compiles a pattern for strings of at most maxLength code points.
 // It also returns the steps spent, even on failure, so that a caller can bound their sum.
 func Compile(source string, maxLength int) (*Pattern, int, *Error) {
-	tree, sets, err := parse(source)
 	var b budget
-	for _, s := range sets {
-		b.spend(len(s))
-	}
+	tree, sets, err := parse(source, &b)
 	if err != nil {
 		return nil, b.spent, err
 	}
@@ -60,7 +57,7 @@ func Compile(source string, maxLength int) (*Pattern, int, *Error) {
 
 // Match reports whether the whole of s matches. The caller has checked that s is UTF-8 within maxLength.
 func (p *Pattern) Match(s []byte) bool {
-	state, width := start, len(p.classes)
+	state, row := int32(start), p.row(start)
 	for i := 0; i < len(s); {
 		var class int32
 		if c := s[i]; c < utf8.RuneSelf {
@@ -71,7 +68,10 @@ func (p *Pattern) Match(s []byte) bool {
 			class = p.classOf(r)
 			i += size
 		}
-		state = int(p.next[state*width+int(class)])
+		// Most steps stay where they are, and as a branch those need not wait for the step before.
+		if to := row[class]; to != state {
+			state, row = to, p.row(to)
+		}
 	}
 	return p.accepts[state]
 }
