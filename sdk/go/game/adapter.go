@@ -1,0 +1,99 @@
+package game
+
+import "github.com/go-json-experiment/json/jsontext"
+
+// Definition is how the SDK makes a game and its built-in bots.
+type Definition struct {
+	// New makes the game at tick 0. Options fits the manifest's matchOptions, and is {} by default.
+	New func(seed int64, options jsontext.Value) (Adapter, error)
+	// Bot makes a bot at one of the manifest's opponents. The seed differs from seat to seat.
+	Bot func(seat Seat, level string, seed int64) Bot
+}
+
+// Adapter is one match of a game. Values that it returns are marshalled as JSON before it is called
+// again: nil slices become [], and a jsontext.Value or json.RawMessage passes through.
+type Adapter interface {
+	// Step advances the game by one tick.
+	Step()
+	// Observe renders what a seat sees, with news from after tick since (-1 when nobody named one).
+	// Detail lists the sections to render in full, and is nil for a bot.
+	Observe(seat Seat, since int64, detail []string) any
+	// Apply carries out an intent, or returns a [Refusal].
+	Apply(seat Seat, intent jsontext.Value, ctx Context) error
+	// Events lists the seat's events whose tick is after since, oldest first, and forgets none by
+	// doing so. The SDK looks back no further than the previous tick.
+	Events(seat Seat, since int64) []any
+	// Outcome says how a team stands. The team is out at its first final outcome.
+	Outcome(team string) Outcome
+	// Report renders a team's closing report, once, when it goes out.
+	Report(team string) any
+	// SetSeatInfo tells the game who holds and drives a seat: first, and then on every change.
+	SetSeatInfo(seat Seat, info SeatInfo)
+}
+
+// MatchDataProvider is an [Adapter] whose manifest declares matchData.
+type MatchDataProvider interface {
+	// MatchData renders the seat's constants for this match.
+	MatchData(seat Seat) any
+}
+
+// Awaiter is an [Adapter] with turns. It matters in lockstep alone.
+type Awaiter interface {
+	// Awaiting says whether the game wants a move from this seat now.
+	Awaiting(seat Seat) bool
+}
+
+// Ranker is an [Adapter] that places its teams itself.
+type Ranker interface {
+	// Rank is a team's place as it goes out, from 1. It counts only if no team's is 0.
+	Rank(team string) int
+}
+
+// Bot is a built-in player. It sees and sends what an agent in its seat would.
+type Bot interface {
+	// Think gets what [Adapter.Observe] returned, before each step, and returns intents.
+	Think(observation any) []any
+}
+
+// BotFunc makes a [Bot] of a function.
+type BotFunc func(observation any) []any
+
+// Think calls f.
+func (f BotFunc) Think(observation any) []any { return f(observation) }
+
+// Refusal is the error with which [Adapter.Apply] turns an intent down: one of the manifest's errors.
+type Refusal string
+
+func (r Refusal) Error() string { return "the game refused the intent: " + string(r) }
+
+// Context says where an intent came from.
+type Context struct {
+	Source Source
+	// Tick is how many steps the game has made; Decided is the tick that the intent was chosen on.
+	Tick, Decided int64
+	// Mandate is the seat's. Its limits are the game's to enforce.
+	Mandate Mandate
+}
+
+// Source is who chose an intent.
+type Source string
+
+// The sources of an intent.
+const (
+	SourceAgent    Source = "agent"
+	SourcePolicy   Source = "policy"
+	SourceBot      Source = "bot"
+	SourceFallback Source = "fallback" // a built-in bot in an agent's seat
+	SourceOwner    Source = "owner"    // a human, through [Match.Submit]
+)
+
+// Outcome is how a team stands.
+type Outcome string
+
+// The outcomes. All but Running are final.
+const (
+	Running Outcome = "running"
+	Win     Outcome = "win"
+	Loss    Outcome = "loss"
+	Draw    Outcome = "draw"
+)

@@ -1,0 +1,125 @@
+package game
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
+)
+
+// Client is a game process's connection to the service. It is safe for concurrent use.
+type Client struct {
+	// The management API, with the key attached.
+	Games      seatlinev1connect.GameServiceClient
+	Commanders seatlinev1connect.CommanderServiceClient
+	Matches    seatlinev1connect.MatchServiceClient
+
+	cfg        Config
+	management pool
+	carrier    carrier
+
+	mu      sync.Mutex
+	links   []*link
+	life    context.Context
+	stop    context.CancelFunc
+	running sync.WaitGroup
+}
+
+// Dial checks the configuration and returns a client. The link connects when it has its first match.
+func Dial(cfg Config) (*Client, error) {
+	cfg, err := cfg.complete()
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{cfg: cfg, management: newPool(cfg, func(*http.Transport) {}), carrier: newCarrier(cfg)}
+	c.management.client.Timeout = cfg.HTTPClient.Timeout
+	rpc := c.management.rpc(cfg.URL)
+	c.Games = seatlinev1connect.NewGameServiceClient(rpc)
+	c.Commanders = seatlinev1connect.NewCommanderServiceClient(rpc)
+	c.Matches = seatlinev1connect.NewMatchServiceClient(rpc)
+	c.life, c.stop = context.WithCancel(context.Background())
+	return c, nil
+}
+
+// Close ends every connection. Matches that are not done end with [ErrClosed].
+func (c *Client) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.stop()
+	c.running.Wait()
+	for _, l := range c.links {
+		for _, ch := range l.live() {
+			ch.finish(nil, ErrClosed)
+		}
+	}
+	c.carrier.reset()
+	c.management.reset()
+}
+
+// CreateMatch creates a match at the service, makes its game and puts it on the link.
+// Play it with [Match.Run], or with [Match.Tick] from the game's own loop.
+func (c *Client) CreateMatch(ctx context.Context, req *seatlinev1.CreateMatchRequest, def Definition) (*Match, error) {
+	if def.New == nil || def.Bot == nil {
+		return nil, errors.New("create a match: the Definition needs both New and Bot")
+	}
+	created, err := c.Matches.CreateMatch(ctx, req)
+	if err != nil {
+		return nil, fmt.Errorf("create a match: %w", explain(err))
+	}
+	m, err := c.open(created, def)
+	if err != nil {
+		// Nobody will play it, and its commanders would stay seated until it was abandoned.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		defer cancel()
+		_, abortErr := c.Matches.AbortMatch(ctx, &seatlinev1.AbortMatchRequest{Match: created.GetMatch().GetId()})
+		return nil, fmt.Errorf("create a match: %w", errors.Join(err, abortErr))
+	}
+	return m, nil
+}
+
+func (c *Client) open(created *seatlinev1.CreateMatchResponse, def Definition) (*Match, error) {
+	adapter, err := newAdapter(def, created.GetMatch())
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.life.Err() != nil {
+		return nil, ErrClosed
+	}
+	l := c.linkWithRoom()
+	ch := newChannel(created.GetMatch().GetId(), c.cfg.BufferBytes, c.cfg.Log, l.flush)
+	m := newMatch(created, adapter, def, ch)
+	m.client = c
+	l.attach(ch)
+	return m, nil
+}
+
+func newAdapter(def Definition, match *seatlinev1.Match) (adapter Adapter, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("Definition.New panicked: %v", cause)
+		}
+	}()
+	return def.New(match.GetSeed(), jsontext.Value(cmp.Or(match.GetOptions(), "{}")))
+}
+
+func (c *Client) linkWithRoom() *link {
+	for _, l := range c.links {
+		if len(l.live()) < maxMatches {
+			return l
+		}
+	}
+	l := newLink(c.carrier, c.cfg.Log)
+	c.links = append(c.links, l)
+	c.running.Go(func() { l.run(c.life) })
+	return l
+}

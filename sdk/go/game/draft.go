@@ -1,0 +1,51 @@
+package game
+
+import (
+	"google.golang.org/protobuf/proto"
+
+	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
+)
+
+// frameBytes is where a frame is split, so that every frame fits an uplink even when escaped as JSON.
+const frameBytes = 512 << 10
+
+// draft gathers what one Tick or Poll has to say: nothing, one frame, or rarely several.
+type draft struct {
+	frames []*seatlinev1.Frame
+	bytes  int // in the last frame
+}
+
+func (d *draft) room(part proto.Message) *seatlinev1.Frame {
+	size := proto.Size(part)
+	if len(d.frames) == 0 || d.bytes+size > frameBytes {
+		d.frames, d.bytes = append(d.frames, &seatlinev1.Frame{}), 0
+	}
+	d.bytes += size
+	return d.frames[len(d.frames)-1]
+}
+
+func (d *draft) entry(e *seatlinev1.Entry) {
+	f := d.room(e)
+	f.Entries = append(f.Entries, e)
+}
+
+func (d *draft) observation(o *seatlinev1.Observation) {
+	f := d.room(o)
+	f.Observations = append(f.Observations, o)
+}
+
+func (d *draft) event(e *seatlinev1.Event) {
+	f := d.room(e)
+	f.Events = append(f.Events, e)
+}
+
+func (d *draft) outcome(o *seatlinev1.TeamOutcome) {
+	f := d.room(o)
+	f.Outcomes = append(f.Outcomes, o)
+}
+
+func (d *draft) take() []*seatlinev1.Frame {
+	frames := d.frames
+	*d = draft{}
+	return frames
+}

@@ -1,0 +1,33 @@
+package game
+
+import (
+	"context"
+	"fmt"
+
+	"connectrpc.com/connect/v2"
+
+	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
+)
+
+// Publish registers a manifest and makes it the version that new matches get. Publishing the same
+// manifest again changes nothing. With a live key, attest names the free-text fields that never
+// hold another player's text.
+func (c *Client) Publish(ctx context.Context, manifest []byte, attest ...string) (*seatlinev1.Game, error) {
+	registered, err := c.Games.RegisterManifest(ctx, &seatlinev1.RegisterManifestRequest{Manifest: string(manifest)})
+	if connect.CodeOf(err) == connect.CodeAlreadyExists {
+		return nil, fmt.Errorf("%w: %w", ErrVersionTaken, err)
+	} else if err != nil {
+		return nil, fmt.Errorf("register the manifest: %w", explain(err))
+	}
+	for _, w := range registered.GetWarnings() {
+		c.cfg.Log.Warn("the manifest drew a warning", "path", w.GetPath(), "cause", w.GetCause(), "fix", w.GetFix())
+	}
+	version := registered.GetVersion()
+	promoted, err := c.Games.PromoteVersion(ctx, &seatlinev1.PromoteVersionRequest{
+		Game: version.GetGame(), Version: version.GetVersion(), Attest: attest,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("promote version %s of %s: %w", version.GetVersion(), version.GetGame(), explain(err))
+	}
+	return promoted.GetGame(), nil
+}
