@@ -1,0 +1,19 @@
+// Package tag is Seatline's example game: two players, a foggy maze, gems and a chase, at 20 ticks
+// a second. It shows all that a studio writes: a manifest, an adapter and bots.
+//
+// A match is a pure function of its seed and its intents. [Definition] plugs it into the SDK, and
+// [Host] keeps a match open for one commander and serves a page to watch it on.
+package tag
+
+import _ "embed"
+
+//go:generate go test -run TestManifestHoldsTheSkill -update
+//go:generate go run ../../cmd/seatline types --lang go --package tag --out types.go manifest.json
+
+// Manifest is the game's manifest, as JSON.
+//
+//go:embed manifest.json
+var Manifest []byte
+
+// GameID is the manifest's id.
+const GameID = "tag"

@@ -1,0 +1,137 @@
+package tag
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"connectrpc.com/connect/v2"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/seatline/seatline/examples/tag/watch"
+	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/sdk/go/game"
+)
+
+const (
+	retryPause   = time.Second
+	abortTimeout = 3 * time.Second
+)
+
+// HostConfig says whom a [Host] seats, and in what kind of match.
+type HostConfig struct {
+	// Owner and Commander are the ids of the player and of their commander, who plays red.
+	Owner, Commander string
+	// Opponent is the bot that plays blue: "easy", "medium" (the default) or "hard".
+	Opponent string
+	// Clock is "realtime" (the default) or "lockstep".
+	Clock string
+	// Ticks is the length of a match: 1200, or a minute, by default.
+	Ticks int
+	// Log is slog.Default() by default.
+	Log *slog.Logger
+}
+
+// Host keeps one commander in a match of Tag against a bot.
+type Host struct {
+	client    *game.Client
+	cfg       HostConfig
+	page      *watch.Page
+	ready     chan struct{}
+	markReady func()
+}
+
+// NewHost returns a host that does nothing until it is run.
+func NewHost(client *game.Client, cfg HostConfig) *Host {
+	cfg.Opponent = cmp.Or(cfg.Opponent, string(OpponentMedium))
+	cfg.Ticks = cmp.Or(cfg.Ticks, defaultTicks)
+	cfg.Log = cmp.Or(cfg.Log, slog.Default())
+	h := &Host{client: client, cfg: cfg, page: watch.New(), ready: make(chan struct{})}
+	h.markReady = sync.OnceFunc(func() { close(h.ready) })
+	return h
+}
+
+// Handler serves the watch page at "/". Mount it with http.StripPrefix, under a path that ends in a slash.
+func (h *Host) Handler() http.Handler { return h.page }
+
+// Ready is closed once the first match is waiting for the commander.
+func (h *Host) Ready() <-chan struct{} { return h.ready }
+
+// Run plays match after match until ctx ends, and then aborts the open one and returns nil.
+// It returns an error if the first match cannot be made or the key is refused, and outlasts any other failure.
+func (h *Host) Run(ctx context.Context) error {
+	defer h.page.Close()
+	for first := true; ; first = false {
+		match, err := h.seat(ctx)
+		if err == nil {
+			h.markReady()
+			err = h.play(ctx, match)
+		}
+		switch {
+		case ctx.Err() != nil:
+			return nil
+		case first && match == nil, errors.Is(err, game.ErrKey):
+			return err
+		case err != nil:
+			h.cfg.Log.Warn("a match of Tag failed; trying another", "error", err)
+			select {
+			case <-time.After(retryPause):
+			case <-ctx.Done():
+			}
+		}
+	}
+}
+
+// seat frees the commander from any match that an earlier run left open, and creates the next.
+func (h *Host) seat(ctx context.Context) (*game.Match, error) {
+	found, err := h.client.Commanders.GetCommander(ctx, &seatlinev1.GetCommanderRequest{Commander: h.cfg.Commander})
+	if connect.CodeOf(err) == connect.CodeUnauthenticated {
+		return nil, game.ErrKey
+	} else if err != nil {
+		return nil, fmt.Errorf("look up commander %s: %w", h.cfg.Commander, err)
+	}
+	if stale := found.GetCommander().GetMatch(); stale != "" {
+		if _, err := h.client.Matches.AbortMatch(ctx, &seatlinev1.AbortMatchRequest{Match: stale}); err != nil {
+			return nil, fmt.Errorf("abort match %s, which still seats the commander: %w", stale, err)
+		}
+	}
+
+	shown := Definition
+	shown.New = func(seed int64, options jsontext.Value) (game.Adapter, error) {
+		w, err := openWorld(seed, options)
+		return watched{w, h.page}, err
+	}
+	return h.client.CreateMatch(ctx, &seatlinev1.CreateMatchRequest{
+		Game: GameID, Clock: h.cfg.Clock, Options: fmt.Sprintf(`{"ticks":%d}`, h.cfg.Ticks),
+		Assignments: []*seatlinev1.Assignment{
+			{Team: string(TeamRed), Role: string(RolePlayer), Kind: "agent", Owner: h.cfg.Owner, Commander: h.cfg.Commander},
+			{Team: string(TeamBlue), Role: string(RolePlayer), Kind: "bot", Settings: &seatlinev1.Settings{BotLevel: &h.cfg.Opponent}},
+		},
+	}, shown)
+}
+
+func (h *Host) play(ctx context.Context, match *game.Match) error {
+	result, err := match.Run(ctx)
+	if err != nil {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), abortTimeout)
+		defer cancel()
+		if err := match.Abort(ctx); err != nil {
+			h.cfg.Log.Warn("left a match of Tag open; it is aborted before the next one", "error", err)
+		}
+		return err
+	}
+	w := match.Adapter().(watched)
+	red, blue := w.players[0], w.players[1]
+	h.page.Record(watch.Result{
+		Disposition: result.GetDisposition(),
+		Names:       [2]string{red.name(), blue.name()}, Scores: [2]int{red.report.Score, blue.report.Score},
+	})
+	h.cfg.Log.Info("a match of Tag ended", "match", match.ID(), "disposition", result.GetDisposition(),
+		"red", red.report.Score, "blue", blue.report.Score)
+	return nil
+}

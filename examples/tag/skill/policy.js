@@ -1,0 +1,116 @@
+// A policy for Tag. Running, it plans two gems ahead and keeps out of IT's reach; as IT, it cuts the runner off.
+
+// How many steps of lead over IT a gem must leave, by the owner's directive.
+const MARGIN = { greedy: 1, balanced: 2, cautious: 4 };
+const TICKS_PER_STEP = 4;
+
+let width = 0;
+let neighbours = []; // by cell: the open cells next to it
+let fields = []; // by cell: the steps from it to every other
+let sent = -1; // the cell of the last move order
+
+function init(map) {
+  width = map.width;
+  const open = (x, y) => y >= 0 && y < map.height && map.rows[y][x] === ".";
+  neighbours = [];
+  fields = [];
+  for (let y = 0; y < map.height; y++) {
+    for (let x = 0; x < width; x++) {
+      const around = [[x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]];
+      neighbours.push(around.filter(([a, b]) => open(a, b)).map(([a, b]) => b * width + a));
+    }
+  }
+}
+
+const cell = (p) => p.y * width + p.x;
+
+function stepsFrom(start) {
+  if (fields[start]) return fields[start];
+  const steps = new Int16Array(neighbours.length).fill(-1);
+  const queue = [start];
+  steps[start] = 0;
+  for (let i = 0; i < queue.length; i++) {
+    const here = queue[i], around = neighbours[here];
+    for (let j = 0; j < around.length; j++) {
+      if (steps[around[j]] < 0) {
+        steps[around[j]] = steps[here] + 1;
+        queue.push(around[j]);
+      }
+    }
+  }
+  return (fields[start] = steps);
+}
+
+// The gem that starts the best-paying pair, among those allowed.
+function bestGem(from, gems, allowed) {
+  let best = -1, bestRate = 0;
+  for (const first of gems) {
+    const steps = stepsFrom(cell(first));
+    if (!allowed(cell(first), steps[from])) continue;
+    for (const second of gems) {
+      const rate = second === first
+        ? first.value / (steps[from] + 4)
+        : (first.value + second.value) / (1.3 * steps[from] + steps[cell(second)] + 4);
+      if (rate > bestRate) [best, bestRate] = [cell(first), rate];
+    }
+  }
+  return best;
+}
+
+// The next step towards the cell that keeps us out of IT's reach for longest.
+function escape(me, threat) {
+  const mine = stepsFrom(me);
+  let best = me, bestScore = -Infinity;
+  for (let c = 0; c < mine.length; c++) {
+    if (mine[c] < 1 || threat[c] - mine[c] < Math.min(threat[me], 3)) continue;
+    const score = Math.min(threat[c], 14) - 0.2 * mine[c] + neighbours[c].length;
+    if (score > bestScore) [best, bestScore] = [c, score];
+  }
+  return best;
+}
+
+function run(obs) {
+  const me = cell(obs.you), threat = stepsFrom(cell(obs.rival));
+  const headStart = obs.rival.frozen / TICKS_PER_STEP;
+  const gap = threat[me] + headStart;
+  const stale = obs.tick - obs.rival.seenAt > 30 + 2 * obs.rival.frozen;
+  const safe = (c, steps) =>
+    stale || threat[c] + headStart - steps > MARGIN[obs.style] || obs.swapIn < TICKS_PER_STEP * (gap - 1) / 2;
+  const gem = bestGem(me, obs.gems, safe);
+  return {
+    target: gem >= 0 ? gem : escape(me, threat),
+    dash: (obs.rival.visible && gap <= 3) || (gap > 12 && obs.swapIn > 120),
+  };
+}
+
+function hunt(obs) {
+  const me = cell(obs.you), rival = cell(obs.rival);
+  const gap = stepsFrom(rival)[me];
+  if (obs.rival.visible && gap <= 4) return { target: rival, dash: gap <= 3 };
+
+  // Follow the runner's likely tour of the gems to the first one that we can reach in time.
+  let at = rival, lead = -(obs.tick - obs.rival.seenAt + obs.you.frozen) / TICKS_PER_STEP, gems = obs.gems;
+  for (let leg = 0; leg < 3; leg++) {
+    const next = bestGem(at, gems, () => true);
+    const steps = stepsFrom(next);
+    lead += steps[at];
+    if (steps[me] <= lead + 2) return { target: obs.rival.visible && steps[me] < 2 ? rival : next, dash: false };
+    at = next;
+    gems = gems.filter((gem) => cell(gem) !== next);
+  }
+  return { target: me === rival ? at : rival, dash: false };
+}
+
+function think(obs) {
+  // With no map there is nothing to plan on, but the game still finds the way to a gem.
+  if (!width) return [obs.you.it ? { kind: "chase" } : { kind: "move", x: obs.gems[0].x, y: obs.gems[0].y }];
+
+  const { target, dash } = obs.you.it ? hunt(obs) : run(obs);
+  const intents = [];
+  if (target !== cell(obs.you) && (target !== sent || obs.you.order !== "walk")) {
+    sent = target;
+    intents.push({ kind: "move", x: target % width, y: Math.floor(target / width) });
+  }
+  if (dash && obs.mayDash && obs.you.dashIn === 0 && obs.you.frozen === 0) intents.push({ kind: "dash" });
+  return intents;
+}
