@@ -2,9 +2,11 @@ package store_test
 
 import (
 	"errors"
+	"net/url"
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
@@ -105,4 +107,28 @@ func TestNewID(t *testing.T) {
 		require.GreaterOrEqual(t, id[:13], last)
 		last = id[:13]
 	}
+}
+
+func TestALoginThatIsNoSuperuser(t *testing.T) {
+	address, err := url.Parse(storetest.UnmigratedURL(t))
+	require.NoError(t, err)
+	admin, err := pgx.Connect(t.Context(), address.String())
+	require.NoError(t, err)
+	defer admin.Close(t.Context())
+	login := store.NewID("operator")
+	for _, statement := range []string{
+		"CREATE ROLE " + login + " LOGIN PASSWORD 'secret'",
+		"GRANT seatline_app TO " + login,
+		"ALTER DATABASE " + address.Path[1:] + " OWNER TO " + login,
+	} {
+		_, err = admin.Exec(t.Context(), statement)
+		require.NoError(t, err)
+	}
+
+	address.User = url.UserPassword(login, "secret")
+	require.NoError(t, store.Migrate(t.Context(), address.String()))
+	st := storetest.Open(t, address.String())
+	storetest.Studio(t, st, "acme")
+	_, err = st.Global().GetStudio(t.Context())
+	assert.True(t, store.IsNotFound(err))
 }
