@@ -11,11 +11,12 @@ import (
 	"github.com/seatline/seatline/internal/surface"
 )
 
-// The cache is bounded by weight, because manifests differ in size a thousandfold. A surface
-// weighs its manifest's JSON, plus the text that every surface has.
+// The cache is bounded in bytes, because manifests differ in size a thousandfold. A surface's
+// heap is estimated from the text that every surface has, and from its manifest's JSON.
 const (
-	cacheBudget = 32 << 20
-	baseWeight  = 16 << 10
+	cacheBudget   = 128 << 20
+	baseWeight    = 48 << 10
+	weightPerByte = 6
 )
 
 type versionKey struct{ studio, game, version string }
@@ -68,4 +69,4 @@ func (c *surfaceCache) add(key versionKey, s *surface.Surface) {
 	}
 }
 
-func weight(s *surface.Surface) int { return baseWeight + len(s.Manifest.JSON) }
+func weight(s *surface.Surface) int { return baseWeight + weightPerByte*len(s.Manifest.JSON) }
