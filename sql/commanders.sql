@@ -50,3 +50,6 @@ ON CONFLICT (studio_id, env, commander, role) DO UPDATE SET until = excluded.unt
 
 -- name: TakeReadyMarks :many
 DELETE FROM ready_marks WHERE commander = @commander RETURNING role, (until > now())::boolean AS fresh;
+
+-- name: ExtendReadyMark :exec
+UPDATE ready_marks SET until = now() + make_interval(secs => @seconds::float8) WHERE commander = @commander AND role = @role;

@@ -31,7 +31,7 @@ ORDER BY s.position;
 
 -- Whoever changes an open match's seats calls this first, so that all take their locks in one order.
 -- name: ReviseMatch :one
-UPDATE matches SET revision = revision + 1 WHERE id = @match AND ended_at IS NULL RETURNING revision, game, version;
+UPDATE matches SET revision = revision + 1 WHERE id = @match AND ended_at IS NULL RETURNING revision;
 
 -- name: ReviseCommanderMatch :one
 UPDATE matches m SET revision = m.revision + 1

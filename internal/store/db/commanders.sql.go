@@ -75,6 +75,21 @@ func (q *Queries) DeleteSeatTokens(ctx context.Context, commander string) error 
 	return err
 }
 
+const extendReadyMark = `-- name: ExtendReadyMark :exec
+UPDATE ready_marks SET until = now() + make_interval(secs => $1::float8) WHERE commander = $2 AND role = $3
+`
+
+type ExtendReadyMarkParams struct {
+	Seconds   float64
+	Commander string
+	Role      string
+}
+
+func (q *Queries) ExtendReadyMark(ctx context.Context, arg ExtendReadyMarkParams) error {
+	_, err := q.db.Exec(ctx, extendReadyMark, arg.Seconds, arg.Commander, arg.Role)
+	return err
+}
+
 const getCommander = `-- name: GetCommander :one
 SELECT c.studio_id, c.env, c.id, c.game, c.owner, c.name, c.roles, c.isolation, c.harness, c.model, c.settings, c.created_at, s.match
 FROM commanders c

@@ -351,21 +351,15 @@ func (q *Queries) ReviseCommanderMatch(ctx context.Context, commander string) (R
 }
 
 const reviseMatch = `-- name: ReviseMatch :one
-UPDATE matches SET revision = revision + 1 WHERE id = $1 AND ended_at IS NULL RETURNING revision, game, version
+UPDATE matches SET revision = revision + 1 WHERE id = $1 AND ended_at IS NULL RETURNING revision
 `
 
-type ReviseMatchRow struct {
-	Revision int64
-	Game     string
-	Version  string
-}
-
 // Whoever changes an open match's seats calls this first, so that all take their locks in one order.
-func (q *Queries) ReviseMatch(ctx context.Context, match string) (ReviseMatchRow, error) {
+func (q *Queries) ReviseMatch(ctx context.Context, match string) (int64, error) {
 	row := q.db.QueryRow(ctx, reviseMatch, match)
-	var i ReviseMatchRow
-	err := row.Scan(&i.Revision, &i.Game, &i.Version)
-	return i, err
+	var revision int64
+	err := row.Scan(&revision)
+	return revision, err
 }
 
 const saveMatch = `-- name: SaveMatch :one

@@ -1,0 +1,121 @@
+package cluster
+
+import (
+	"context"
+	"runtime/debug"
+	"time"
+
+	"github.com/seatline/seatline/internal/lobby"
+	"github.com/seatline/seatline/internal/matches"
+	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/store/db"
+)
+
+const loadTimeout = 5 * time.Second
+
+// held is a match that runs on this worker.
+type held struct {
+	*matches.Match
+	// release makes it save and stop.
+	release context.CancelFunc
+}
+
+func (w *Worker) holding(at Address) *matches.Match {
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	if h := w.held[at]; h != nil {
+		return h.Match
+	}
+	return nil
+}
+
+// hold returns a match that runs here, and claims it first if it may.
+func (w *Worker) hold(ctx context.Context, at Address) (*matches.Match, error) {
+	if m := w.holding(at); m != nil {
+		return m, nil
+	}
+	m, err, _ := w.loads.Do(at.Tenant.Studio+"/"+at.Tenant.Env+"/"+at.Match, func() (any, error) {
+		if m := w.holding(at); m != nil {
+			return m, nil
+		}
+		// Others may be waiting for this load, so it outlives the caller that began it.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
+		defer cancel()
+		return w.claim(ctx, at)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return m.(*matches.Match), nil
+}
+
+func (w *Worker) claim(ctx context.Context, at Address) (*matches.Match, error) {
+	// Counting the claim keeps a drain from freeing the leases before this one is taken.
+	w.mu.Lock()
+	if w.draining {
+		w.mu.Unlock()
+		return nil, errMoved
+	}
+	w.running.Add(1)
+	w.mu.Unlock()
+	defer w.running.Done()
+
+	epoch, err := w.Store.For(at.Tenant).ClaimLease(ctx, db.ClaimLeaseParams{Match: at.Match, Worker: w.id, Lease: lease.Seconds()})
+	if store.IsNotFound(err) {
+		return nil, errMoved
+	} else if err != nil {
+		return nil, err
+	}
+	cfg, err := w.load(ctx, at, epoch)
+	if err != nil {
+		return nil, err
+	}
+
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.draining {
+		return nil, errMoved
+	}
+	life, release := context.WithCancel(context.Background())
+	h := &held{matches.New(cfg), release}
+	w.held[at] = h
+	cfg.Log.Info("match taken up")
+	w.running.Go(func() {
+		defer func() {
+			if p := recover(); p != nil {
+				cfg.Log.Error("match panicked; it will be taken up again", "panic", p, "stack", string(debug.Stack()))
+			}
+			release()
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			delete(w.held, at)
+		}()
+		h.Run(life)
+	})
+	return h.Match, nil
+}
+
+// load reads a match after its claim, when no older holder can write to it any more.
+func (w *Worker) load(ctx context.Context, at Address, epoch int64) (cfg matches.Config, err error) {
+	row, err := w.Store.For(at.Tenant).GetMatch(ctx, at.Match)
+	if err != nil {
+		return cfg, err
+	}
+	version, err := w.Tenants.Version(ctx, at.Tenant, row.Game, row.Version)
+	if err != nil {
+		return cfg, err
+	}
+	cfg = matches.Config{
+		Manifest: version.Manifest, PolicyHash: version.PolicyHash, ID: row.ID, Seed: row.Seed,
+		Lockstep: row.Clock == lobby.Lockstep, AbandonAfter: time.Duration(row.AbandonAfter) * time.Second,
+		Epoch:  epoch,
+		Store:  lobby.Holding{Store: w.Store, Tenant: at.Tenant, Match: at.Match, Epoch: epoch},
+		Engine: w.Engine, Reachable: w.reach.since,
+		Log: w.Log.With("studio", at.Tenant.Studio, "env", at.Tenant.Env, "match", at.Match, "epoch", epoch),
+	}
+	if cfg.Snapshot, err = lobby.Snapshot(row); err != nil {
+		return cfg, err
+	}
+	cfg.Roster, err = cfg.Store.Roster(ctx)
+	return cfg, err
+}

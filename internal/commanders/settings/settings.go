@@ -1,0 +1,125 @@
+// Package settings holds the rules for a commander's or seat's bot level, scopes and mandate.
+package settings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/surface"
+)
+
+// Scopes.
+const (
+	Act    = "act"
+	Policy = "policy"
+)
+
+// What acts in a seat while its agent is away.
+const (
+	AbsentPolicy = "policy"
+	AbsentBot    = "bot"
+	AbsentHold   = "hold"
+)
+
+const autonomous = "autonomous"
+
+// maxJSON keeps a seat's command to the game, and the agent's briefing, within their limits.
+const maxJSON = 4000
+
+// Grants reports whether filled settings hold a scope.
+func Grants(s *pb.Settings, scope string) bool {
+	return slices.Contains(s.GetScopes().GetGranted(), scope)
+}
+
+// Merge returns base with each part that patch sets replaced. Either may be nil.
+func Merge(base, patch *pb.Settings) *pb.Settings {
+	base, patch = cmp.Or(base, &pb.Settings{}), cmp.Or(patch, &pb.Settings{})
+	return proto.CloneOf(&pb.Settings{
+		BotLevel: cmp.Or(patch.BotLevel, base.BotLevel),
+		Scopes:   cmp.Or(patch.Scopes, base.Scopes),
+		Mandate:  cmp.Or(patch.Mandate, base.Mandate),
+	})
+}
+
+// Fill returns s with the manifest's defaults for all that it leaves out.
+func Fill(m *manifest.Manifest, s *pb.Settings) *pb.Settings {
+	s = Merge(&pb.Settings{
+		BotLevel: &m.Opponents.Values[0],
+		Scopes:   &pb.Scopes{Granted: surface.Scopes(m)},
+		Mandate:  &pb.Mandate{},
+	}, s)
+	s.Mandate.Autonomy = cmp.Or(s.Mandate.Autonomy, autonomous)
+	s.Mandate.WhenAbsent = cmp.Or(s.Mandate.WhenAbsent, AbsentPolicy)
+	if s.Mandate.Directive == "" {
+		s.Mandate.Directive = string(m.Directive.Smallest())
+	}
+	return s
+}
+
+// Check returns s with its JSON normalised, or says what the manifest does not allow.
+func Check(m *manifest.Manifest, s *pb.Settings) (*pb.Settings, error) {
+	s = Merge(nil, s)
+	if s.BotLevel != nil && !m.Opponents.Has(*s.BotLevel) {
+		return nil, fault.New(fault.Invalid, "settings.botLevel must be one of: %s", strings.Join(m.Opponents.Values, ", "))
+	}
+	if s.Scopes != nil {
+		supported := surface.Scopes(m)
+		for _, scope := range s.Scopes.Granted {
+			if !slices.Contains(supported, scope) {
+				return nil, fault.New(fault.ModeUnavailable, "scope %.40q is not available in this game; use any of: %s", scope, strings.Join(supported, ", "))
+			}
+		}
+		slices.Sort(s.Scopes.Granted)
+		s.Scopes.Granted = slices.Compact(s.Scopes.Granted)
+	}
+	if s.Mandate != nil {
+		return s, checkMandate(m, s.Mandate)
+	}
+	return s, nil
+}
+
+func checkMandate(m *manifest.Manifest, mandate *pb.Mandate) (err error) {
+	switch mandate.Autonomy {
+	case "", autonomous:
+	case "supervised", "per_move":
+		return fault.New(fault.ModeUnavailable, `mandate.autonomy %q needs approvals, which are not served; use "autonomous"`, mandate.Autonomy)
+	default:
+		return fault.New(fault.Invalid, `mandate.autonomy must be "autonomous"`)
+	}
+	switch mandate.WhenAbsent {
+	case "", AbsentPolicy, AbsentBot, AbsentHold:
+	case "pause":
+		return fault.New(fault.ModeUnavailable, `mandate.whenAbsent "pause" is not served; use "policy", "bot" or "hold"`)
+	default:
+		return fault.New(fault.Invalid, `mandate.whenAbsent must be "policy", "bot" or "hold"`)
+	}
+	if mandate.Directive, err = CleanJSON("mandate.directive", m.Directive, mandate.Directive, maxJSON); err != nil {
+		return err
+	}
+	mandate.Limits, err = CleanJSON("mandate.limits", m.Limits, mandate.Limits, maxJSON)
+	return err
+}
+
+// CleanJSON guards a studio's optional JSON text against a member of the manifest, which may be nil.
+func CleanJSON(field string, node *manifest.Node, text string, maxBytes int) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	if node == nil {
+		return "", fault.New(fault.Invalid, "%s is set, but the manifest declares no schema for it", field)
+	}
+	clean, violation := node.Clean(nil, []byte(text))
+	if violation != nil {
+		return "", fault.New(fault.Invalid, "%s does not fit the manifest: %v", field, violation)
+	}
+	if len(clean) > maxBytes {
+		return "", fault.New(fault.Invalid, "%s is %d bytes long; the limit is %d", field, len(clean), maxBytes)
+	}
+	return string(clean), nil
+}

@@ -1,0 +1,34 @@
+package commanders
+
+import (
+	"context"
+
+	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/store/db"
+	"github.com/seatline/seatline/internal/store/secret"
+)
+
+// RotateToken replaces a commander's token.
+func (s *Service) RotateToken(ctx context.Context, t store.Tenant, id string) (string, error) {
+	token, digest := secret.New(secret.CommanderToken, t)
+	err := s.change(ctx, t, id, func(q *db.Queries, c locked) error {
+		if c.Name == nil {
+			return errNotFound
+		}
+		return q.SetCommanderToken(ctx, db.SetCommanderTokenParams{Commander: id, Digest: digest})
+	})
+	if err != nil {
+		return "", err
+	}
+	return token, nil
+}
+
+// RevokeTokens leaves a commander with no credential.
+func (s *Service) RevokeTokens(ctx context.Context, t store.Tenant, id string) error {
+	return s.change(ctx, t, id, func(q *db.Queries, _ locked) error {
+		if err := q.DeleteCommanderToken(ctx, id); err != nil {
+			return err
+		}
+		return q.DeleteSeatTokens(ctx, id)
+	})
+}

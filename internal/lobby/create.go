@@ -1,0 +1,86 @@
+package lobby
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+
+	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/commanders/settings"
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/store/db"
+)
+
+const (
+	seedLimit       = 1 << 53
+	maxReadySeconds = 600
+	maxOptionsBytes = 64 << 10
+
+	day                  = 24 * 60 * 60
+	abandonAfterRealtime = 120
+	abandonAfterLockstep = 30 * day
+	maxAbandonAfter      = 365 * day
+)
+
+// Create seats a match, all of it or nothing, and returns it with the tokens of seats that have no commander.
+func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateMatchRequest) (*pb.Match, []*pb.SeatToken, error) {
+	version, err := s.Tenants.Resolve(ctx, t, req.GetGame(), req.GetVersion())
+	if err != nil {
+		return nil, nil, err
+	}
+	m := version.Manifest
+	match, err := checkMatch(m, req)
+	if err != nil {
+		return nil, nil, err
+	}
+	plan, err := planSeats(m, req.GetAssignments())
+	if err != nil {
+		return nil, nil, err
+	}
+	match.SameOwnerOpposed = plan.sameOwnerOpposed()
+
+	seating := seating{tenant: t, manifest: m, match: match.Match, plan: plan}
+	err = s.Store.Tx(ctx, t, func(q *db.Queries) error {
+		if err := q.CreateMatch(ctx, match); err != nil {
+			return err
+		}
+		if err := seating.run(ctx, q); err != nil {
+			return err
+		}
+		return q.CreateLease(ctx, match.Match)
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	for id := range seating.seated {
+		s.Commanders.Wakeups.Wake(ctx, commanders.Topic(t, id))
+	}
+	created, err := s.Get(ctx, t, match.Match)
+	return created, seating.tokens, err
+}
+
+func checkMatch(m *manifest.Manifest, req *pb.CreateMatchRequest) (match db.CreateMatchParams, err error) {
+	match = db.CreateMatchParams{
+		Match: store.NewID("m"), Game: m.ID, Version: m.Version, Clock: cmp.Or(req.GetClock(), Realtime),
+		Seed: *cmp.Or(req.Seed, new(rand.Int64N(seedLimit))), ReadySeconds: req.ReadySeconds,
+		AbandonAfter: cmp.Or(req.GetAbandonAfter(), abandonAfterRealtime),
+	}
+	if match.Clock == Lockstep {
+		match.AbandonAfter = cmp.Or(req.GetAbandonAfter(), abandonAfterLockstep)
+	}
+	switch {
+	case match.Clock != Realtime && match.Clock != Lockstep:
+		return match, fault.New(fault.Invalid, `clock must be "realtime" or "lockstep"`)
+	case match.Seed < 0 || match.Seed >= seedLimit:
+		return match, fault.New(fault.Invalid, "seed must be 0 to 2^53-1")
+	case req.GetReadySeconds() < 0 || req.GetReadySeconds() > maxReadySeconds:
+		return match, fault.New(fault.Invalid, "readySeconds must be 0 to %d", maxReadySeconds)
+	case match.AbandonAfter < 2 || match.AbandonAfter > maxAbandonAfter:
+		return match, fault.New(fault.Invalid, "abandonAfter must be 2 to %d seconds", maxAbandonAfter)
+	}
+	match.Options, err = settings.CleanJSON("options", m.MatchOptions, req.GetOptions(), maxOptionsBytes)
+	return match, err
+}

@@ -1,0 +1,111 @@
+package lobby
+
+import (
+	"context"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"google.golang.org/protobuf/encoding/protojson"
+
+	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/commanders/settings"
+	"github.com/seatline/seatline/internal/matches"
+	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/store/db"
+)
+
+// Holding is one match's rows as its holder uses them under one epoch. It implements [matches.Store].
+type Holding struct {
+	Store  *store.Store
+	Tenant store.Tenant
+	Match  string
+	Epoch  int64
+}
+
+// Roster reads who sits in the match now.
+func (h Holding) Roster(ctx context.Context) (roster matches.Roster, err error) {
+	rows, err := h.Store.For(h.Tenant).GetRoster(ctx, h.Match)
+	if err != nil {
+		return roster, err
+	}
+	for _, row := range rows {
+		roster.Revision = row.Revision
+		if row.HasDeadline {
+			// The database says how long is left, so that no two clocks are compared.
+			roster.StartBy = time.Now().Add(time.Duration(row.SecondsToStart * float64(time.Second)))
+		}
+		chosen, err := settings.Decode(row.Settings)
+		if err != nil {
+			return roster, err
+		}
+		roster.Seats = append(roster.Seats, matches.Occupant{
+			Seat: matches.SeatID{Team: row.Team, Role: row.Role}, Controller: row.Controller,
+			Commander: store.Value(row.Commander), Name: store.Value(row.Name), Settings: chosen,
+			Ready: row.Ready, Credentialed: row.Credentialed, NewestPolicy: int(row.NewestPolicy),
+		})
+	}
+	return roster, nil
+}
+
+// Library returns a seat's policies.
+func (h Holding) Library(commander, role string) matches.Library { return h.library(commander, role) }
+
+func (h Holding) library(commander, role string) commanders.Library {
+	return commanders.Library{Store: h.Store, Tenant: h.Tenant, Commander: commander, Role: role}
+}
+
+// Save writes a checkpoint whole, or nothing if the epoch has passed.
+func (h Holding) Save(ctx context.Context, c matches.Checkpoint) (revision int64, err error) {
+	match := db.SaveMatchParams{Match: h.Match, State: c.State(), Tick: c.Snapshot.Tick}
+	if match.Snapshot, err = json.Marshal(c.Snapshot); err != nil {
+		return 0, err
+	}
+	if c.End != nil {
+		if match.Result, err = protojson.Marshal(c.End.Result); err != nil {
+			return 0, err
+		}
+	}
+	err = h.Store.Tx(ctx, h.Tenant, func(q *db.Queries) (err error) {
+		if _, err := q.CheckLease(ctx, db.CheckLeaseParams{Match: h.Match, Epoch: h.Epoch}); store.IsNotFound(err) {
+			return matches.ErrGone
+		} else if err != nil {
+			return err
+		}
+		if revision, err = q.SaveMatch(ctx, match); err != nil {
+			return err
+		}
+		if len(c.Entries) > 0 {
+			if err := q.SaveRecordChunk(ctx, db.SaveRecordChunkParams{Match: h.Match, First: c.First, Entries: string(c.Entries)}); err != nil {
+				return err
+			}
+		}
+		if c.End == nil {
+			return nil
+		}
+		return h.close(ctx, q, c)
+	})
+	return revision, err
+}
+
+// close returns the commanders to the lobby, each with the last news and its policy's figures.
+func (h Holding) close(ctx context.Context, q *db.Queries, c matches.Checkpoint) error {
+	for _, seat := range c.Snapshot.Seats {
+		farewell, err := json.Marshal(c.End.Farewells[seat.Seat])
+		if err != nil {
+			return err
+		}
+		// Only the latest end is kept, so an agent that was away for many matches has no backlog.
+		if err := q.DropEndNotices(ctx, db.DropEndNoticesParams{Commander: seat.Commander, Role: seat.Seat.Role}); err != nil {
+			return err
+		}
+		if err := q.CloseSeat(ctx, db.CloseSeatParams{Match: h.Match, Team: seat.Seat.Team, Role: seat.Seat.Role, Farewell: farewell}); err != nil {
+			return err
+		}
+		if seat.Policy != nil && seat.Policy.Status.Calls > 0 {
+			if err := h.library(seat.Commander, seat.Seat.Role).NoteIn(ctx, q, seat.Policy.Status, matches.Passed); err != nil {
+				return err
+			}
+		}
+	}
+	return q.DeleteLease(ctx, h.Match)
+}

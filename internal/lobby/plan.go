@@ -1,0 +1,87 @@
+package lobby
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/matches"
+)
+
+const maxSeats = 256
+
+// plan has an assignment for every seat, in the manifest's order.
+type plan []planned
+
+type planned struct {
+	*pb.Assignment
+	// field is where the request has it, for error messages.
+	field string
+}
+
+func planSeats(m *manifest.Manifest, assignments []*pb.Assignment) (plan, error) {
+	teams, roles := m.Teams.Values, m.Roles.Values
+	if len(teams)*len(roles) > maxSeats {
+		return nil, fault.New(fault.Invalid, "a match has %d seats at most, and this game's teams and roles make %d", maxSeats, len(teams)*len(roles))
+	}
+	var p plan
+	for _, team := range teams {
+		for _, role := range roles {
+			p = append(p, planned{Assignment: &pb.Assignment{Team: team, Role: role, Kind: matches.Bot}})
+		}
+	}
+	for i, a := range assignments {
+		field := fmt.Sprintf("assignments[%d]", i)
+		team, role := slices.Index(teams, a.GetTeam()), slices.Index(roles, a.GetRole())
+		if team < 0 {
+			return nil, fault.New(fault.Invalid, "%s.team must be one of: %s", field, strings.Join(teams, ", "))
+		}
+		if role < 0 {
+			return nil, fault.New(fault.Invalid, "%s.role must be one of: %s", field, strings.Join(roles, ", "))
+		}
+		seat := &p[team*len(roles)+role]
+		if seat.field != "" {
+			return nil, fault.New(fault.Invalid, "%s names the same seat as %s", field, seat.field)
+		}
+		*seat = planned{a, field}
+		if err := seat.check(); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func (a planned) check() error {
+	kind := a.GetKind()
+	switch {
+	case kind == "policy":
+		return fault.New(fault.ModeUnavailable, `%s.kind "policy" is not served; seat an agent that has deployed one`, a.field)
+	case !slices.Contains([]string{matches.Agent, matches.Human, matches.Bot, matches.None}, kind):
+		return fault.New(fault.Invalid, `%s.kind must be "agent", "human", "bot" or "none"`, a.field)
+	case kind != matches.Agent && a.GetCommander() != "":
+		return fault.New(fault.Invalid, `%s.commander needs kind "agent"`, a.field)
+	case kind != matches.Agent && (a.GetSettings().GetScopes() != nil || a.GetSettings().GetMandate() != nil):
+		return fault.New(fault.Invalid, `%s.settings can have scopes and a mandate only with kind "agent"`, a.field)
+	case kind == matches.Agent || kind == matches.Human:
+		return commanders.CheckOwner(a.field+".owner", a.GetOwner())
+	case a.GetOwner() != "":
+		return fault.New(fault.Invalid, `%s.owner needs kind "agent" or "human"`, a.field)
+	default:
+		return nil
+	}
+}
+
+// opposes reports whether the seat's owner also has a seat on another team, of one of these kinds.
+func (p plan) opposes(seat planned, kinds ...string) bool {
+	return slices.ContainsFunc(p, func(other planned) bool {
+		return other.GetOwner() == seat.GetOwner() && other.GetTeam() != seat.GetTeam() && slices.Contains(kinds, other.GetKind())
+	})
+}
+
+func (p plan) sameOwnerOpposed() bool {
+	return slices.ContainsFunc(p, func(seat planned) bool { return p.opposes(seat, matches.Agent, matches.Human) })
+}

@@ -1,0 +1,48 @@
+package lobby
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/store/db"
+)
+
+// A page is whole chunks, and ends with the one that takes it past this size.
+const (
+	recordPageBytes  = 1 << 20
+	recordPageChunks = 64
+)
+
+// Record returns one page of what is stored of a match's record.
+func (s *Service) Record(ctx context.Context, t store.Tenant, id, pageToken string) (*pb.GetRecordResponse, error) {
+	var first int64
+	if pageToken != "" {
+		var err error
+		if first, err = strconv.ParseInt(pageToken, 10, 64); err != nil {
+			return nil, fault.New(fault.Invalid, "pageToken must be the nextPageToken of an earlier page")
+		}
+	}
+	row, _, err := s.find(ctx, t, id)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := Snapshot(row)
+	if err != nil {
+		return nil, err
+	}
+	chunks, err := s.Store.For(t).ListRecordChunks(ctx, db.ListRecordChunksParams{Match: id, First: first, PageSize: recordPageChunks + 1})
+	page, size := &pb.GetRecordResponse{Incomplete: snapshot.Incomplete}, 0
+	for i, chunk := range chunks {
+		if i == recordPageChunks || size >= recordPageBytes {
+			page.NextPageToken = strconv.FormatInt(chunk.First, 10)
+			break
+		}
+		page.Entries = append(page.Entries, strings.Split(strings.TrimSuffix(chunk.Entries, "\n"), "\n")...)
+		size += len(chunk.Entries)
+	}
+	return page, err
+}

@@ -1,0 +1,124 @@
+package lobby
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/commanders/settings"
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/matches"
+	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/store/db"
+	"github.com/seatline/seatline/internal/store/secret"
+)
+
+// seating writes a plan's seats, within the transaction that creates their match.
+type seating struct {
+	tenant   store.Tenant
+	manifest *manifest.Manifest
+	match    string
+	plan     plan
+
+	seated map[string]*entrant
+	tokens []*pb.SeatToken
+}
+
+// entrant is a commander that is being seated.
+type entrant struct {
+	db.Commander
+	marks []db.TakeReadyMarksRow
+	team  string // of its first seat
+}
+
+func (s *seating) run(ctx context.Context, q *db.Queries) error {
+	if err := s.lockCommanders(ctx, q); err != nil {
+		return err
+	}
+	for position, a := range s.plan {
+		seat := db.CreateSeatParams{
+			Match: s.match, Team: a.GetTeam(), Role: a.GetRole(), Position: int32(position), Controller: a.GetKind(), Owner: a.GetOwner(),
+		}
+		var own *pb.Settings
+		var err error
+		switch {
+		case a.GetCommander() != "":
+			own, err = s.takeCommander(a, &seat)
+		case a.GetKind() == matches.Agent:
+			err = s.addGuest(ctx, q, a, &seat)
+		}
+		if err != nil {
+			return err
+		}
+		if a.GetKind() == matches.Agent && s.plan.opposes(a, matches.Agent) && (a.GetCommander() == "" || !s.seated[a.GetCommander()].Isolation) {
+			return fault.New(fault.Conflict, "%s: one owner's agents can sit on different teams only as commanders with isolation", a.field)
+		}
+		chosen, err := settings.Check(s.manifest, settings.Merge(own, a.GetSettings()))
+		if err != nil {
+			refusal := fault.From(err)
+			return fault.New(refusal.Code, "%s, with its commander's settings if it has one: %s", a.field, refusal.Message)
+		}
+		seat.Settings = settings.Encode(settings.Fill(s.manifest, chosen))
+		if err := q.CreateSeat(ctx, seat); store.IsUnique(err, "seats_one_open_match") {
+			return fault.New(fault.Conflict, "%s.commander sits in a match that has not ended; GetCommander names it, and AbortMatch ends it", a.field)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lockCommanders goes in order of id, so that two seatings cannot wait for each other.
+func (s *seating) lockCommanders(ctx context.Context, q *db.Queries) error {
+	s.seated = map[string]*entrant{}
+	byID := slices.SortedFunc(slices.Values(s.plan), func(a, b planned) int { return strings.Compare(a.GetCommander(), b.GetCommander()) })
+	for _, a := range byID {
+		id := a.GetCommander()
+		if id == "" {
+			continue
+		}
+		if s.seated[id] == nil {
+			row, err := q.LockCommander(ctx, id)
+			if err != nil && !store.IsNotFound(err) {
+				return err
+			}
+			marks, err := q.TakeReadyMarks(ctx, id)
+			if err != nil {
+				return err
+			}
+			s.seated[id] = &entrant{Commander: row, marks: marks}
+		}
+		if c := s.seated[id]; c.Name == nil || c.Game != s.manifest.ID || c.Owner != a.GetOwner() {
+			return fault.New(fault.NotFound, "%s.commander is not one of that owner's commanders in this game", a.field)
+		}
+	}
+	return nil
+}
+
+// takeCommander puts a named commander in a seat, and returns its own settings.
+func (s *seating) takeCommander(a planned, seat *db.CreateSeatParams) (*pb.Settings, error) {
+	c := s.seated[a.GetCommander()]
+	if !slices.Contains(c.Roles, a.GetRole()) {
+		return nil, fault.New(fault.Conflict, "%s.commander does not play this role; it has: %s", a.field, strings.Join(c.Roles, ", "))
+	}
+	if c.team != "" && c.team != a.GetTeam() {
+		return nil, fault.New(fault.Invalid, "%s.commander already sits on another team", a.field)
+	}
+	seat.Commander, seat.Lead = &c.ID, c.team == ""
+	seat.Ready = slices.Contains(c.marks, db.TakeReadyMarksRow{Role: a.GetRole(), Fresh: true})
+	c.team = a.GetTeam()
+	return settings.Decode(c.Settings)
+}
+
+// addGuest makes a nameless commander for a seat that only its token reaches.
+func (s *seating) addGuest(ctx context.Context, q *db.Queries, a planned, seat *db.CreateSeatParams) error {
+	guest, err := q.CreateCommander(ctx, db.CreateCommanderParams{
+		Commander: store.NewID("c"), Game: s.manifest.ID, Owner: a.GetOwner(), Roles: []string{a.GetRole()}, Settings: []byte("{}"),
+	})
+	token, digest := secret.New(secret.SeatToken, s.tenant)
+	seat.Commander, seat.Lead, seat.Digest = &guest.ID, true, digest
+	s.tokens = append(s.tokens, &pb.SeatToken{Seat: &pb.Seat{Team: a.GetTeam(), Role: a.GetRole()}, Token: token})
+	return err
+}

@@ -1,0 +1,76 @@
+package matches
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/commanders/settings"
+)
+
+var (
+	sources     = []string{sourceAgent, sourcePolicy, Bot, "fallback", "owner"}
+	inputCodes  = []string{"", string(refusedByGame), string(expired), string(gameOver)}
+	controllers = []string{Agent, Human, Bot, None}
+	drivers     = []string{driverLive, driverPolicy, Bot, driverHeld, Human, None}
+	outcomes    = []string{Running, Win, Loss, Draw}
+)
+
+// checkFrame finds the faults that make a frame unreadable. Game data that fails its schema is not
+// among them: that is withheld, and the rest of the frame stands.
+func (m *Match) checkFrame(f *pb.Frame) error {
+	if last := m.link.frames.tick; f.GetTick() < last || f.GetTick() > maxNumber {
+		return fmt.Errorf("tick %d must be at least the last frame's, %d, and below 2^53", f.GetTick(), last)
+	}
+	for i, entry := range f.GetEntries() {
+		if err := m.checkEntry(entry, f.GetTick()); err != nil {
+			return fmt.Errorf("entries[%d]: %w", i, err)
+		}
+	}
+	for i, o := range f.GetObservations() {
+		if err := m.checkSeat(o.GetSeat()); err != nil {
+			return fmt.Errorf("observations[%d]: %w", i, err)
+		}
+	}
+	for i, e := range f.GetEvents() {
+		if err := m.checkSeat(e.GetSeat()); err != nil {
+			return fmt.Errorf("events[%d]: %w", i, err)
+		}
+	}
+	for i, o := range f.GetOutcomes() {
+		if err := errors.Join(oneOf("team", o.GetTeam(), m.cfg.Manifest.Teams.Values), oneOf("outcome", o.GetOutcome(), outcomes)); err != nil {
+			return fmt.Errorf("outcomes[%d]: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (m *Match) checkEntry(entry *pb.Entry, frameTick int64) error {
+	if entry.GetTick() < 0 || entry.GetTick() > frameTick {
+		return fmt.Errorf("tick %d must be from 0 to the frame's, %d", entry.GetTick(), frameTick)
+	}
+	if in := entry.GetInput(); in != nil {
+		return errors.Join(m.checkSeat(in.GetSeat()), oneOf("source", in.GetSource(), sources), oneOf("code", in.GetCode(), inputCodes))
+	}
+	if state := entry.GetSeat(); state != nil {
+		_, err := settings.Check(m.cfg.Manifest, state.GetSettings())
+		return errors.Join(m.checkSeat(state.GetSeat()), oneOf("controller", state.GetController(), controllers), oneOf("driver", state.GetDriver(), drivers), err)
+	}
+	return errors.New("it needs an input or a seat")
+}
+
+func (m *Match) checkSeat(s *pb.Seat) error {
+	if m.byID[SeatOf(s)] == nil {
+		return fmt.Errorf("the match has no seat with team %.48q and role %.48q", s.GetTeam(), s.GetRole())
+	}
+	return nil
+}
+
+func oneOf(field, value string, allowed []string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf(`%s %.48q must be one of "%s"`, field, value, strings.Join(allowed, `", "`))
+}

@@ -1,0 +1,115 @@
+package matches
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/policyrunner"
+)
+
+// ErrGone means that this process no longer holds the match: it ended, or another holder has it.
+var ErrGone = errors.New("the match is not held here")
+
+// Controllers.
+const (
+	Agent = "agent"
+	Human = "human"
+	Bot   = "bot"
+	None  = "none"
+)
+
+// Config is all that a holder needs to take a match up.
+type Config struct {
+	Manifest     *manifest.Manifest
+	PolicyHash   string
+	ID           string
+	Seed         int64
+	Lockstep     bool
+	AbandonAfter time.Duration
+
+	Epoch    int64
+	Snapshot Snapshot // zero for a new match
+	Roster   Roster
+
+	Store  Store
+	Engine *policyrunner.Engine
+	// Reachable tells since when games have been able to reach this holder; zero while they cannot.
+	Reachable func() time.Time
+	Log       *slog.Logger
+}
+
+// SeatID names a seat.
+type SeatID struct {
+	Team string `json:"team"`
+	Role string `json:"role"`
+}
+
+// SeatOf converts the link's form of a seat.
+func SeatOf(s *pb.Seat) SeatID { return SeatID{s.GetTeam(), s.GetRole()} }
+
+// Proto returns the link's form of the seat.
+func (s SeatID) Proto() *pb.Seat { return &pb.Seat{Team: s.Team, Role: s.Role} }
+
+// Roster is the part of a match that others write. Its revision rises with each change.
+type Roster struct {
+	Revision int64
+	StartBy  time.Time // zero: wait for every agent
+	Seats    []Occupant
+}
+
+// Occupant is who sits in a seat.
+type Occupant struct {
+	Seat            SeatID
+	Controller      string
+	Commander, Name string
+	Settings        *pb.Settings // checked and filled
+	Ready           bool
+	Credentialed    bool
+	NewestPolicy    int
+}
+
+// Caller is an authenticated agent, with the roster's revision as its call saw it.
+type Caller struct {
+	Seat      SeatID
+	Commander string
+	Revision  int64
+}
+
+// Store keeps one match under one epoch.
+type Store interface {
+	Roster(ctx context.Context) (Roster, error)
+	// Save returns the roster's revision, or ErrGone if the epoch has passed.
+	Save(ctx context.Context, c Checkpoint) (revision int64, err error)
+	Library(commander, role string) Library
+}
+
+// Library is one commander's policies for one role.
+type Library interface {
+	// Versions lists them from the newest.
+	Versions(ctx context.Context) ([]PolicyVersion, error)
+	Artifact(ctx context.Context, version int) (policyrunner.Artifact, error)
+	Add(ctx context.Context, a policyrunner.Artifact, policyHash string, probe Verdict) (version int, err error)
+	// Note stores a version's status, and the verdict if it had none.
+	Note(ctx context.Context, status PolicyStatus, probe Verdict) error
+}
+
+// Verdict is the result of a policy's first probe.
+type Verdict string
+
+// A policy that was deployed with no seat is Pending until it is seated.
+const (
+	Pending Verdict = "pending"
+	Passed  Verdict = "passed"
+	Failed  Verdict = "failed"
+)
+
+// PolicyVersion is one entry of a library.
+type PolicyVersion struct {
+	PolicyHash string
+	Probe      Verdict
+	Status     PolicyStatus
+}

@@ -1,0 +1,68 @@
+package matches
+
+import (
+	"context"
+	"time"
+
+	"github.com/seatline/seatline/internal/fault"
+)
+
+// PresenceWindow is how long an agent counts as present after a call.
+const PresenceWindow = 30 * time.Second
+
+// presence follows an agent's calls.
+type presence struct {
+	inFlight int
+	until    time.Time // zero before the first call
+}
+
+func (p *presence) touch() { p.until = time.Now().Add(PresenceWindow) }
+
+func (p *presence) present() bool { return p.inFlight > 0 || time.Now().Before(p.until) }
+
+// visit runs an agent's call with the agent present, under a roster at least as new as the call has seen.
+func visit[Result any](ctx context.Context, m *Match, c Caller, call func(*seat) (Result, error)) (Result, error) {
+	var none Result
+	if _, err := m.Sync(ctx, c.Revision); err != nil {
+		return none, err
+	}
+	s, seated := m.byID[c.Seat], false
+	err := m.do(func() {
+		if seated = s != nil && s.Controller == Agent && s.Commander == c.Commander; seated {
+			s.presence.inFlight++
+			m.reconcile(s)
+		}
+	})
+	if err != nil {
+		return none, err
+	}
+	if !seated {
+		return none, fault.New(fault.NotInMatch, "you do not hold this seat")
+	}
+	defer m.post(func() {
+		s.presence.inFlight--
+		s.presence.touch()
+		m.reconcile(s)
+	})
+	return call(s)
+}
+
+// Standing is how a seat stands now.
+type Standing struct {
+	Started   bool
+	Tick      int64
+	Outcome   string
+	Readiness string
+}
+
+func (m *Match) standing(s *seat) Standing {
+	return Standing{Started: m.phase >= running, Tick: m.tick, Outcome: m.standings.outcome(s.id.Team), Readiness: s.readiness()}
+}
+
+// Touch counts a call that needs nothing else from the match towards its agent's presence.
+func (m *Match) Touch(ctx context.Context, c Caller) (Standing, error) {
+	return visit(ctx, m, c, func(s *seat) (now Standing, err error) {
+		err = m.do(func() { now = m.standing(s) })
+		return now, err
+	})
+}

@@ -1,0 +1,100 @@
+package matches
+
+import (
+	"context"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+)
+
+// startWait is how long the call that makes a match ready waits to see it start.
+const startWait = 2 * time.Second
+
+// Sync makes sure that the match has read this revision of its roster, and returns the one that it has.
+func (m *Match) Sync(ctx context.Context, revision int64) (int64, error) {
+	if max(m.revision.Load(), m.cfg.Roster.Revision) < revision {
+		roster, err := m.cfg.Store.Roster(ctx)
+		if err != nil {
+			return 0, err
+		}
+		if err := m.do(func() { m.takeRoster(roster) }); err != nil {
+			return 0, err
+		}
+	}
+	return m.revision.Load(), nil
+}
+
+func (m *Match) takeRoster(r Roster) {
+	if r.Revision <= m.revision.Load() {
+		return
+	}
+	m.startBy = r.StartBy
+	for _, o := range r.Seats {
+		s := m.byID[o.Seat]
+		if proto.Equal(o.Settings, s.Settings) {
+			o.Settings = s.Settings // the game hears of settings only when the pointer changes
+		}
+		s.Occupant = o
+		m.adoptIfNew(s)
+		m.reconcile(s)
+	}
+	m.revision.Store(r.Revision)
+	m.startIfReady()
+}
+
+// startIfReady starts the match once the game is there, saved policies have been tried,
+// and either every agent is ready or the deadline has passed.
+func (m *Match) startIfReady() {
+	if m.phase != waiting || m.ending != nil || !m.link.attached {
+		return
+	}
+	late := !m.startBy.IsZero() && !time.Now().Before(m.startBy)
+	if !m.startBy.IsZero() && !late {
+		m.alarm.ringBy(m.startBy)
+	}
+	for _, s := range m.seats {
+		if s.Controller == Agent && (s.deploys.adopting > 0 || !late && s.readiness() != Ready) {
+			return
+		}
+	}
+	m.phase = starting
+	m.saveNow()
+}
+
+// started follows the save that holds the start.
+func (m *Match) started() {
+	m.phase = running
+	m.link.start()
+	for _, s := range m.seats {
+		s.looks.forget()
+		s.wake()
+	}
+}
+
+// Ready follows the storing of an agent's ready mark. An agent that says so after its policy was
+// refused means to play without it. If the match can start, Ready returns when it has.
+func (m *Match) Ready(ctx context.Context, c Caller) (Standing, error) {
+	ctx, cancel := context.WithTimeout(ctx, startWait)
+	defer cancel()
+	return visit(ctx, m, c, func(s *seat) (now Standing, err error) {
+		var news <-chan struct{}
+		look := func() {
+			now, news = m.standing(s), nil
+			if m.phase == starting {
+				news = s.watch()
+			}
+		}
+		err = m.do(func() {
+			if s.deploys.trouble != "" {
+				s.deploys.trouble, s.nudged = "", false
+				m.reconcile(s)
+				m.startIfReady()
+			}
+			look()
+		})
+		for err == nil && news != nil && m.await(ctx, news) == nil {
+			err = m.do(look)
+		}
+		return now, err
+	})
+}

@@ -1,0 +1,134 @@
+package matches
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+const (
+	checkpointEvery = 2 * time.Second
+	saveTimeout     = 5 * time.Second
+	saveRetry       = 500 * time.Millisecond
+)
+
+// Checkpoint is one write of a match.
+type Checkpoint struct {
+	Snapshot Snapshot
+	// Entries extend the record, one a line, from index First. A repeated write has the same First.
+	First   int64
+	Entries []byte
+	// End is set by the last write.
+	End *Ending
+}
+
+// State is the state that the checkpoint leaves the match in.
+func (c Checkpoint) State() string {
+	switch {
+	case c.End != nil:
+		return StateEnded
+	case c.Snapshot.Started:
+		return StateRunning
+	default:
+		return StateWaiting
+	}
+}
+
+// saver keeps one save under way at most, off the owner's goroutine.
+type saver struct {
+	due     time.Time // zero while nothing has changed
+	busy    bool
+	failing bool
+	results chan saveResult
+}
+
+type saveResult struct {
+	Checkpoint
+	revision int64
+	err      error
+}
+
+func (m *Match) saveSoon() {
+	if len(m.record.tail) >= eagerRecordBytes && !m.saver.failing {
+		m.saveNow()
+	} else if m.saver.due.IsZero() {
+		m.saveBy(time.Now().Add(checkpointEvery))
+	}
+}
+
+func (m *Match) saveNow() { m.saveBy(time.Now()) }
+
+func (m *Match) saveBy(t time.Time) {
+	if m.saver.due.IsZero() || t.Before(m.saver.due) {
+		m.saver.due = t
+		m.alarm.ringBy(t)
+	}
+}
+
+func (m *Match) saveIfDue() {
+	switch {
+	case m.saver.due.IsZero() || m.saver.busy:
+	case time.Now().Before(m.saver.due):
+		m.alarm.ringBy(m.saver.due)
+	default:
+		m.beginSave()
+	}
+}
+
+func (m *Match) beginSave() {
+	m.saver.due, m.saver.busy = time.Time{}, true
+	c := Checkpoint{Snapshot: m.snapshot(), First: m.record.stored, Entries: m.record.tail, End: m.ending}
+	m.background.Go(func() {
+		ctx, cancel := context.WithTimeout(m.life, saveTimeout)
+		defer cancel()
+		revision, err := m.cfg.Store.Save(ctx, c)
+		m.saver.results <- saveResult{c, revision, err}
+	})
+}
+
+func (m *Match) saved(r saveResult) {
+	wasFailing := m.saver.failing
+	m.saver.busy, m.saver.failing = false, r.err != nil
+	switch {
+	case errors.Is(r.err, ErrGone):
+		m.cfg.Log.Warn("match was fenced")
+		m.stopped = true
+		return
+	case r.err != nil:
+		if !wasFailing {
+			m.cfg.Log.Error("cannot save match; trying again", "error", r.err)
+		}
+		m.saver.due = time.Now().Add(saveRetry)
+		m.alarm.ringBy(m.saver.due)
+		return
+	}
+	m.record.trim(len(r.Entries), r.Snapshot.Entries)
+	m.link.durable = r.Snapshot.Seq
+	if r.End != nil {
+		m.phase, m.link.result, m.stopped = ended, r.End.Result, true
+		m.cfg.Log.Info("match ended", "disposition", r.End.Result.GetDisposition(), "ticks", r.End.Result.GetTicks())
+		return
+	}
+	if r.Snapshot.Started && m.phase == starting {
+		m.started()
+	}
+	if r.revision > m.revision.Load() {
+		// Whoever changed the roster could not tell us. If this fails too, the next save tries again.
+		m.background.Go(func() { _, _ = m.Sync(m.life, r.revision) })
+	}
+	if !m.saver.due.IsZero() {
+		m.alarm.ringBy(m.saver.due)
+	}
+}
+
+// saveAndStop leaves the next holder as little as possible to ask the game for.
+func (m *Match) saveAndStop() {
+	if m.saver.busy {
+		m.saved(<-m.saver.results)
+	}
+	if !m.stopped {
+		m.beginSave()
+		m.saved(<-m.saver.results)
+	}
+	m.stopped = true
+}

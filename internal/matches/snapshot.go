@@ -1,0 +1,79 @@
+package matches
+
+import "slices"
+
+// States of a stored match.
+const (
+	StateWaiting = "waiting"
+	StateRunning = "running"
+	StateEnded   = "ended"
+)
+
+// Snapshot is a match as of one frame: what the next holder starts from. It is stored as JSON.
+type Snapshot struct {
+	Started bool `json:"started"`
+	// Seq is the last frame that it covers, and FrameTick that frame's tick.
+	Seq       int64 `json:"seq"`
+	FrameTick int64 `json:"frameTick"`
+	Tick      int64 `json:"tick"`
+	// Entries is the length of the record.
+	Entries    int64          `json:"entries"`
+	Incomplete bool           `json:"incomplete,omitzero"`
+	Standings  []TeamStanding `json:"standings"`
+	Withheld   []Withheld     `json:"withheld,omitempty"`
+	Seats      []SeatSnapshot `json:"seats"`
+}
+
+// SeatSnapshot is an agent's seat in a snapshot.
+type SeatSnapshot struct {
+	Seat          SeatID        `json:"seat"`
+	Commander     string        `json:"commander"`
+	Driver        string        `json:"driver"`
+	Readiness     string        `json:"readiness"`
+	Receipts      []Receipt     `json:"receipts,omitempty"`
+	Events        []Event       `json:"events,omitempty"`
+	EventsDropped int           `json:"eventsDropped,omitzero"`
+	Policy        *PolicyResume `json:"policy,omitzero"`
+}
+
+// PolicyResume lets the next holder start a seat's policy again without a probe.
+type PolicyResume struct {
+	Status PolicyStatus `json:"status"`
+	Detail []string     `json:"detail,omitempty"`
+}
+
+// Seat returns a seat's part of the snapshot, which is zero if it has none.
+func (s Snapshot) Seat(id SeatID) SeatSnapshot {
+	if i := slices.IndexFunc(s.Seats, func(seat SeatSnapshot) bool { return seat.Seat == id }); i >= 0 {
+		return s.Seats[i]
+	}
+	return SeatSnapshot{}
+}
+
+// snapshot copies whatever the owner may change while the save is under way.
+func (m *Match) snapshot() Snapshot {
+	snap := Snapshot{
+		Started:    m.phase >= starting,
+		Seq:        m.link.frames.received,
+		FrameTick:  m.link.frames.tick,
+		Tick:       m.tick,
+		Entries:    m.record.stored + m.record.count,
+		Incomplete: m.record.incomplete,
+		Standings:  slices.Clone(m.standings),
+		Withheld:   slices.Clone(m.withheld),
+	}
+	for _, s := range m.seats {
+		if s.Controller != Agent {
+			continue
+		}
+		saved := SeatSnapshot{Seat: s.id, Commander: s.Commander, Driver: s.driver(), Readiness: s.readiness(), Policy: s.deploys.resume}
+		if s.policy != nil {
+			saved.Policy = &PolicyResume{Status: s.policy.status.clone(), Detail: s.policy.detail}
+		}
+		if m.ending == nil {
+			saved.Receipts, saved.Events, saved.EventsDropped = s.ledger.save(), slices.Clone(s.events.events), s.events.dropped
+		}
+		snap.Seats = append(snap.Seats, saved)
+	}
+	return snap
+}

@@ -1,0 +1,134 @@
+package matches
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/policyrunner"
+)
+
+// policyIntentLife is how long after its observation a policy's intent is still worth applying.
+const policyIntentLife = time.Second
+
+// activePolicy is the owner's side of a policy. The policy thinks in a goroutine of its own,
+// so that a slow one delays no other seat.
+type activePolicy struct {
+	status   PolicyStatus
+	detail   []string
+	sights   chan *sight
+	thinking bool
+}
+
+// thought is the result of one call.
+type thought struct {
+	on       *sight
+	intents  []screened
+	dropped  int
+	err      error
+	took     time.Duration
+	logs     []string
+	restarts int
+	gaveUp   bool
+}
+
+func (p *activePolicy) stop() {
+	if p != nil {
+		close(p.sights)
+	}
+}
+
+// policySeed is the same whenever this seat of a match with this seed is played.
+func (m *Match) policySeed(s *seat) uint64 {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d/%s/%s", m.cfg.Seed, s.id.Team, s.id.Role))
+	return binary.LittleEndian.Uint64(sum[:])
+}
+
+// activate replaces the seat's policy with one that is known to work.
+func (m *Match) activate(s *seat, from PolicyResume, artifact policyrunner.Artifact, matchData []byte) {
+	s.policy.stop()
+	p := &activePolicy{status: from.Status, detail: from.Detail, sights: make(chan *sight, 1)}
+	s.policy, s.deploys.resume = p, nil
+	m.background.Go(func() {
+		runner := m.cfg.Engine.Run(m.cfg.Manifest, artifact, m.policySeed(s), matchData)
+		defer runner.Close()
+		for on := range p.sights {
+			began, restarts := time.Now(), runner.Restarts()
+			result, err := runner.Think([]byte(on.data))
+			t := thought{
+				on: on, err: err, took: time.Since(began), dropped: result.Dropped, logs: runner.TakeLogs(),
+				restarts: runner.Restarts() - restarts, gaveUp: runner.GaveUp(),
+				intents: screen(m.cfg.Manifest, s.id.Role, result.Intents),
+			}
+			m.post(func() {
+				if s.policy == p {
+					m.takeThought(s, t)
+				}
+			})
+		}
+	})
+	m.saveSoon()
+	m.reconcile(s)
+}
+
+// think gives an idle policy the seat's newest observation.
+func (m *Match) think(s *seat) {
+	on := s.feed.latest
+	if on == nil || m.ending != nil || !s.policyActs() || s.policy.thinking {
+		return
+	}
+	if !m.cfg.Lockstep {
+		s.feed.latest = nil // a decision stays until it is answered
+	}
+	s.policy.thinking = true
+	s.policy.sights <- on
+}
+
+func (m *Match) takeThought(s *seat, t thought) {
+	s.policy.thinking = false
+	status := &s.policy.status
+	if violation, withheld := errors.AsType[*manifest.Violation](t.err); withheld {
+		m.withhold("observation", s.id, t.on.tick, violation)
+	} else {
+		status.timeCall(t.took)
+	}
+	if failure, failed := errors.AsType[*policyrunner.Error](t.err); failed {
+		status.fail(failure)
+	}
+	status.Restarts += t.restarts
+	status.IntentsEmitted += int64(len(t.intents))
+	status.IntentsDropped += int64(t.dropped)
+	if len(t.logs) > 0 {
+		status.Logs = logTail(append(status.Logs, t.logs...))
+	}
+
+	open := !m.cfg.Lockstep || s.feed.latest != nil && s.feed.latest.decision == t.on.decision
+	var passed []string
+	for _, in := range t.intents {
+		refusal := staleDecision
+		if open {
+			refusal = m.gate(s, sourcePolicy, in)
+		}
+		if refusal == "" {
+			passed = append(passed, in.text)
+			continue
+		}
+		status.reject(refusal)
+		if in.refusal != "" {
+			status.LastInvalid = new(in.ack())
+		}
+	}
+	switch {
+	case m.cfg.Lockstep && open:
+		m.answer(s, passed)
+	case !m.link.commands.full():
+		for _, intent := range passed {
+			m.apply(s, sourcePolicy, intent, "", t.on.tick, max(m.ticksIn(policyIntentLife), s.feed.every))
+		}
+	}
+	status.GaveUp = t.gaveUp
+	m.reconcile(s)
+}
