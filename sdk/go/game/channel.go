@@ -96,6 +96,9 @@ func (c *channel) take() (mail, bool) {
 func (c *channel) commit(epoch, tick int64, frames []*seatlinev1.Frame, tookCommands bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.ended {
+		return
+	}
 	c.tick = tick
 	if epoch == c.seen.epoch && epoch != c.confirmed.epoch {
 		// The new holder asked for none of these, and might take their refs for its own.

@@ -19,9 +19,6 @@ var (
 	ErrGameOver   = errors.New("the team is out, or the match is over")
 )
 
-// ErrVersionTaken is how [Client.Publish] refuses an edited manifest whose version is unchanged.
-var ErrVersionTaken = errors.New(`the manifest differs from the one registered under its "version", and versions never change; give it a new "version"`)
-
 // explain adds the remedy to an error that means a wrong key.
 func explain(err error) error {
 	if connect.CodeOf(err) == connect.CodeUnauthenticated {

@@ -4,19 +4,15 @@ import (
 	"context"
 	"fmt"
 
-	"connectrpc.com/connect/v2"
-
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
 )
 
 // Publish registers a manifest and makes it the version that new matches get. Publishing the same
-// manifest again changes nothing. With a live key, attest names the free-text fields that never
-// hold another player's text.
+// manifest again changes nothing; an edited one needs a new version. With a live key, attest names
+// the free-text fields that never hold another player's text.
 func (c *Client) Publish(ctx context.Context, manifest []byte, attest ...string) (*seatlinev1.Game, error) {
 	registered, err := c.Games.RegisterManifest(ctx, &seatlinev1.RegisterManifestRequest{Manifest: string(manifest)})
-	if connect.CodeOf(err) == connect.CodeAlreadyExists {
-		return nil, fmt.Errorf("%w: %w", ErrVersionTaken, err)
-	} else if err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("register the manifest: %w", explain(err))
 	}
 	for _, w := range registered.GetWarnings() {

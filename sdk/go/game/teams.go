@@ -76,8 +76,8 @@ func (m *Match) announceEnd() {
 	onEnd(outcomes, ranks(m.teams))
 }
 
-// ranks places teams 1, 2, 2, 4: by the game's own ranks if each team has one, else by outcome,
-// with a loser that lasted longer ahead of one that went out sooner.
+// ranks places teams 1, 2, 2, 4 as the service will: by the game's own ranks if each team has one,
+// else by outcome, where it is better to win sooner and to lose later.
 func ranks(teams []*team) map[string]int {
 	placed := true
 	for _, t := range teams {
@@ -88,6 +88,8 @@ func ranks(teams []*team) map[string]int {
 		switch {
 		case placed:
 			return a.rank < b.rank
+		case a.outcome == Win && b.outcome == Win:
+			return a.outAt < b.outAt
 		case a.outcome == Loss && b.outcome == Loss:
 			return a.outAt > b.outAt
 		}

@@ -28,7 +28,7 @@ func (w webSocketCarrier) carry(ctx context.Context, l *link) error {
 	if err != nil {
 		return err
 	}
-	defer conn.CloseNow()
+	defer conn.CloseNow() //nolint:errcheck // The connection has already failed or ended.
 	conn.SetReadLimit(maxDownlinkBytes)
 
 	tasks, ctx := errgroup.WithContext(ctx)
