@@ -21,7 +21,7 @@ func newBot(_ game.Seat, level string, seed int64) game.Bot {
 	case OpponentMedium:
 		b.every, b.plan = 10, (*bot).medium
 	default:
-		b.every, b.plan = 25, (*bot).easy
+		b.every, b.plan = 50, (*bot).easy
 	}
 	return b
 }

@@ -1,7 +1,7 @@
 // A policy for Tag. Running, it plans two gems ahead and keeps out of IT's reach; as IT, it cuts the runner off.
 
 // How many steps of lead over IT a gem must leave, by the owner's directive.
-const MARGIN = { greedy: 1, balanced: 2, cautious: 4 };
+const MARGIN = { greedy: 1, balanced: 3, cautious: 5 };
 const TICKS_PER_STEP = 4;
 
 let width = 0;
@@ -77,16 +77,13 @@ function run(obs) {
   const safe = (c, steps) =>
     stale || threat[c] + headStart - steps > MARGIN[obs.style] || obs.swapIn < TICKS_PER_STEP * (gap - 1) / 2;
   const gem = bestGem(me, obs.gems, safe);
-  return {
-    target: gem >= 0 ? gem : escape(me, threat),
-    dash: (obs.rival.visible && gap <= 3) || (gap > 12 && obs.swapIn > 120),
-  };
+  return { target: gem >= 0 ? gem : escape(me, threat), dash: obs.rival.visible && gap <= 3 };
 }
 
 function hunt(obs) {
   const me = cell(obs.you), rival = cell(obs.rival);
   const gap = stepsFrom(rival)[me];
-  if (obs.rival.visible && gap <= 4) return { target: rival, dash: gap <= 3 };
+  if (obs.rival.visible && gap <= 5) return { target: rival, dash: gap <= 4 };
 
   // Follow the runner's likely tour of the gems to the first one that we can reach in time.
   let at = rival, lead = -(obs.tick - obs.rival.seenAt + obs.you.frozen) / TICKS_PER_STEP, gems = obs.gems;

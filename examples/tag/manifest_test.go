@@ -1,0 +1,102 @@
+package tag
+
+import (
+	"bytes"
+	"flag"
+	"os"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/surface"
+)
+
+var update = flag.Bool("update", false, "rewrite the files that are made from others")
+
+const stale = "run go generate ./examples/tag"
+
+func assertFile(t *testing.T, path string, want []byte) {
+	if *update {
+		require.NoError(t, os.WriteFile(path, want, 0o644))
+	}
+	got, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.True(t, bytes.Equal(want, got), "%s is stale; %s", path, stale)
+}
+
+// The skill is edited as files in skill/, and copied into the manifest's JSON strings.
+func TestGeneratedManifestHoldsTheSkill(t *testing.T) {
+	var want []byte
+	for line := range bytes.Lines(Manifest) {
+		for _, file := range checked(t).Skills[0].Files {
+			key := []byte(`"` + file.Path + `": `)
+			if indent, rest, found := bytes.Cut(line, key); found {
+				text, err := os.ReadFile("skill/" + file.Path)
+				require.NoError(t, err)
+				quoted, err := jsontext.AppendQuote(nil, text)
+				require.NoError(t, err)
+				line = bytes.Join([][]byte{indent, key, quoted, rest[bytes.LastIndexByte(rest, '"')+1:]}, nil)
+			}
+		}
+		want = append(want, line...)
+	}
+	assertFile(t, "manifest.json", want)
+}
+
+// The samples for `seatline policy try` are red's side of a real match, once every two seconds.
+func TestGeneratedSamples(t *testing.T) {
+	var observations []byte
+	w := play(t, 1, builtIn(OpponentHard), builtIn(OpponentMedium), func(w *world) {
+		if w.tick%40 == 0 && w.tick <= 480 {
+			observations = append(append(observations, encode(t, w.Observe(red, -1, nil))...), '\n')
+		}
+	})
+	assertFile(t, "observations.jsonl", observations)
+	assertFile(t, "match-data.json", append(encode(t, w.MatchData(red)), '\n'))
+}
+
+func TestTypesAreCurrent(t *testing.T) {
+	want, err := surface.GoTypes(checked(t), "tag")
+	require.NoError(t, err)
+	got, err := os.ReadFile("types.go")
+	require.NoError(t, err)
+	assert.Equal(t, string(want), string(got), stale)
+}
+
+func TestManifestCanGoLiveAsItIs(t *testing.T) {
+	m := checked(t)
+	assert.Empty(t, m.FreeText())
+	assert.Empty(t, m.Warnings())
+	assert.Equal(t, GameID, m.ID)
+	assert.Equal(t, tickRate, m.TickRate)
+	policy := m.Control.Policy
+	assert.GreaterOrEqual(t, m.Control.Intents.PerSecond, policy.Hz*float64(policy.MaxIntentsPerCall)+10, "the agent needs room beside its policy")
+}
+
+func TestEveryOutputFitsItsSchema(t *testing.T) {
+	m := checked(t)
+	fits := func(schema *manifest.Node, value any) {
+		text, err := json.Marshal(value)
+		require.NoError(t, err)
+		_, violation := schema.Clean(nil, text)
+		require.Nil(t, violation, "%s", text)
+	}
+	kinds := map[EventKind]bool{}
+	for seed := range int64(5) {
+		w := play(t, seed, builtIn(OpponentHard), builtIn(OpponentEasy), func(w *world) {
+			fits(m.Observation, w.Observe(red, -1, nil))
+			fits(m.Observation, w.Observe(blue, -1, nil))
+			for _, event := range append(w.Events(red, int64(w.tick-1)), w.Events(blue, int64(w.tick-1))...) {
+				fits(m.Event, event)
+				kinds[event.(Event).Kind] = true
+			}
+		})
+		fits(m.MatchData, w.MatchData(red))
+		fits(m.Report, w.Report("red"))
+	}
+	assert.Len(t, kinds, len(m.Event.Field("kind").Node.Values), "every kind of event happens")
+}
