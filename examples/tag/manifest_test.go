@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/surface"
 )
 
@@ -99,4 +100,29 @@ func TestEveryOutputFitsItsSchema(t *testing.T) {
 		fits(m.Report, w.Report("red"))
 	}
 	assert.Len(t, kinds, len(m.Event.Field("kind").Node.Values), "every kind of event happens")
+}
+
+func TestThePolicyPlaysTheSamplesWithOrWithoutTheMap(t *testing.T) {
+	sandbox, err := engine()
+	require.NoError(t, err)
+	read := func(path string) []byte {
+		data, err := os.ReadFile(path)
+		require.NoError(t, err)
+		return data
+	}
+	for _, matchData := range [][]byte{read("match-data.json"), nil} {
+		runner := sandbox.Run(checked(t), policyrunner.Artifact{Runtime: "js", Code: string(read("skill/policy.js"))}, 0, matchData)
+		t.Cleanup(runner.Close)
+		var intents [][]byte
+		for observation := range bytes.Lines(read("observations.jsonl")) {
+			result, err := runner.Think(observation)
+			require.NoError(t, err)
+			intents = append(intents, result.Intents...)
+		}
+		require.NotEmpty(t, intents)
+		for _, intent := range intents {
+			_, _, violation := checked(t).CleanIntent(nil, intent)
+			assert.Nil(t, violation, "%s", intent)
+		}
+	}
 }

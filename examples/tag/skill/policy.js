@@ -10,6 +10,7 @@ let fields = []; // by cell: the steps from it to every other
 let sent = -1; // the cell of the last move order
 
 function init(map) {
+  if (!map) return; // `seatline policy try` without --match-data
   width = map.width;
   const open = (x, y) => y >= 0 && y < map.height && map.rows[y][x] === ".";
   neighbours = [];
