@@ -11,6 +11,7 @@ import (
 )
 
 type cli struct {
+	Dev    devCmd    `cmd:"" help:"Run the service and the example game on this machine."`
 	Policy policyCmd `cmd:"" help:"Work on a policy."`
 	Lint   lintCmd   `cmd:"" help:"Check a manifest offline."`
 	Tenant tenantCmd `cmd:"" help:"Manage studios, as the operator."`

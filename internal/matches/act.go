@@ -8,12 +8,16 @@ import (
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/manifest"
 )
 
 // gameWait is how long a call waits for the game, and how long an agent's intent stays good.
 const gameWait = 5 * time.Second
 
 var errUnreachable = fault.New(fault.GameUnreachable, "the game is not answering; try again shortly")
+
+// IntentsPerAct is the most intents that one call may send.
+func IntentsPerAct(m *manifest.Manifest) int { return min(maxIntentsPerAct, m.Control.Intents.Burst) }
 
 // ActRequest is one call's intents.
 type ActRequest struct {
@@ -28,9 +32,6 @@ type ActRequest struct {
 // Act sends an agent's intents through the gate to the game, and returns their acks in order.
 func (m *Match) Act(ctx context.Context, req ActRequest) ([]Ack, error) {
 	return visit(ctx, m, req.Caller, func(s *seat) ([]Ack, error) {
-		if limit := min(MaxIntentsPerAct, m.cfg.Manifest.Control.Intents.Burst); len(req.Intents) > limit {
-			return nil, fault.New(fault.Invalid, "one call takes %d intents at most", limit)
-		}
 		intents := screen(m.cfg.Manifest, s.id.Role, req.Intents)
 		ctx, cancel := context.WithTimeout(ctx, gameWait)
 		defer cancel()

@@ -10,8 +10,7 @@ import (
 )
 
 const (
-	// MaxIntentsPerAct is the most that one call can send, whatever the game's burst.
-	MaxIntentsPerAct = 64
+	maxIntentsPerAct = 64
 	keptReceipts     = 256
 )
 
@@ -82,7 +81,7 @@ func (l *ledger) settle(ref string, result outcomeOfInput, catchingUp bool) {
 	count, _ := strconv.Atoi(parts[2])
 	index, err := strconv.Atoi(parts[3])
 	r := l.byKey[parts[0]]
-	if r == nil && catchingUp && count > 0 && count <= MaxIntentsPerAct {
+	if r == nil && catchingUp && count > 0 && count <= maxIntentsPerAct {
 		r = l.open(parts[0], parts[1], count)
 	}
 	if err == nil && r != nil && index >= 0 && index < len(r.Results) && r.Results[index] == unanswered {

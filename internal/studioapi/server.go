@@ -1,6 +1,7 @@
 package studioapi
 
 import (
+	"context"
 	"log/slog"
 	"mime"
 	"net/http"
@@ -15,6 +16,9 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 
 	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
+	"github.com/seatline/seatline/internal/cluster"
+	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/lobby"
 	"github.com/seatline/seatline/internal/tenants"
 )
 
@@ -27,7 +31,12 @@ const (
 
 // Deps is what the API is built on.
 type Deps struct {
-	Tenants *tenants.Service
+	Tenants    *tenants.Service
+	Commanders *commanders.Service
+	Lobby      *lobby.Service
+	Router     *cluster.Router
+	// Stopping ends when the replica is about to stop, and its links should move to another.
+	Stopping context.Context
 	// PublicURL is the service's address as agents reach it.
 	PublicURL string
 	Log       *slog.Logger
@@ -38,9 +47,12 @@ func Mount(r chi.Router, d Deps) {
 	server := connect.NewServer(reportErrors(d.Log), authenticate(d.Tenants))
 	seatlinev1connect.RegisterGameServiceHandler(server, gameService{d.Tenants, d.PublicURL})
 	seatlinev1connect.RegisterKeyServiceHandler(server, keyService{d.Tenants})
+	seatlinev1connect.RegisterCommanderServiceHandler(server, commanderService{d.Commanders, d.PublicURL})
+	seatlinev1connect.RegisterMatchServiceHandler(server, matchService{d.Lobby, d.Router, d.PublicURL})
 	connecthttp.Mount(routes{r}, server,
 		connecthttp.WithCodecs(connectproto.NewBinaryCodec(), newStrictJSON()),
 		connecthttp.WithConditionalOptions(sizeLimit))
+	mountLink(r, d)
 
 	// The schema is public, so reflection needs no key.
 	reflection := connect.NewServer()

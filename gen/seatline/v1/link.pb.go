@@ -736,6 +736,7 @@ type LinkError struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "not_found": give the match up. "busy": keep the frames and send them again shortly.
 	// "bad_frame": the frame after `received` was refused whole; send a correct one under its seq.
+	// "bad_message", with no match: a whole uplink could not be read.
 	Code          string `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
 	Message       string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
 	unknownFields protoimpl.UnknownFields

@@ -1,0 +1,124 @@
+package agentapi
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/seatline/seatline/internal/cluster"
+	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/surface"
+)
+
+const (
+	// Clients give up on a call at about a minute.
+	callTimeout  = 55 * time.Second
+	touchTimeout = time.Second
+)
+
+// tool is how one tool runs. The surface says whether it is listed, and with which arguments.
+type tool struct {
+	run func(*call) (any, error)
+	// anyRole lets it run for an agent that holds several roles and names none.
+	anyRole bool
+	waits   bool
+}
+
+var tools = map[string]tool{
+	"game_briefing": {run: (*call).briefing, anyRole: true},
+	"game_skill":    {run: (*call).skill, anyRole: true},
+	"game_observe":  {run: (*call).observe},
+	"game_act":      {run: (*call).act},
+	"game_wait":     {run: (*call).wait, waits: true},
+	"game_ready":    {run: (*call).ready},
+	"policy_deploy": {run: (*call).deploy},
+	"policy_status": {run: (*call).policyStatus},
+}
+
+// call is one use of a tool.
+type call struct {
+	*edge
+	ctx     context.Context
+	token   string
+	agent   *commanders.Agent
+	surface *surface.Surface
+	args    *arguments
+	role    string // empty only for a tool that takes any role
+}
+
+func (e *edge) callTool(sdkCtx context.Context, t tool, names []string, raw []byte) (*mcp.CallToolResult, error) {
+	r := requestOf(sdkCtx)
+	ctx, cancel := context.WithTimeout(r.http, callTimeout)
+	defer cancel()
+	c := &call{edge: e, ctx: ctx, token: r.token, agent: r.agent, surface: r.surface}
+	var err error
+	if c.args, err = parseArguments(raw, names); err != nil {
+		return nil, err
+	}
+	asked := c.args.text("role")
+	if c.role, err = c.agent.Role(asked); c.args.err != nil || err != nil && (asked != "" || !t.anyRole) {
+		return nil, errors.Join(c.args.err, err)
+	}
+	leave, err := e.inFlight.enter(lane{c.agent.Credential, c.role, t.waits})
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	value, err := t.run(c)
+	if err != nil {
+		return nil, err
+	}
+	return toolResult(value)
+}
+
+func (c *call) at(seat *commanders.Seat) cluster.Address {
+	return cluster.Address{Tenant: c.agent.Tenant, Match: seat.Match}
+}
+
+// refresh reads the credential and the seats again. It fails if the call could no longer be made.
+func (c *call) refresh() error {
+	agent, err := c.Commanders.Authenticate(c.ctx, c.token)
+	if err != nil {
+		return err
+	}
+	c.agent = agent
+	_, err = agent.Role(c.role)
+	return err
+}
+
+// seated runs inMatch on the role's open seat, or inLobby if it has none. A match that ends
+// under the call sends it round again.
+func (c *call) seated(inMatch func(*commanders.Seat) (any, error), inLobby func() (any, error)) (any, error) {
+	for {
+		seat := c.agent.Open(c.role)
+		if seat == nil {
+			return inLobby()
+		}
+		value, err := inMatch(seat)
+		if !errors.Is(err, cluster.ErrEnded) {
+			return value, err
+		}
+		if err := c.refresh(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// touch counts a call that needs no match towards the agent's presence. Reading must work
+// even while its match cannot be reached, so a failure is no error.
+func (c *call) touch() {
+	ctx, cancel := context.WithTimeout(c.ctx, touchTimeout)
+	defer cancel()
+	for _, seat := range c.agent.Seats {
+		if !seat.Ended && (c.role == "" || c.role == seat.Seat.Role) {
+			_, _ = cluster.Touch.Call(ctx, c.Router, c.at(&seat), seat.Caller)
+		}
+	}
+}
+
+func notInMatch() (any, error) {
+	return nil, fault.New(fault.NotInMatch, "you have no seat in a match; game_wait tells you how the last one ended, and when you have one")
+}

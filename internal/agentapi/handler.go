@@ -1,0 +1,117 @@
+package agentapi
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-json-experiment/json"
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/seatline/seatline/internal/cluster"
+	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/ephemeral"
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/surface"
+	"github.com/seatline/seatline/internal/tenants"
+)
+
+const (
+	maxBodyBytes = 1 << 20
+	keptServers  = 256
+)
+
+// Deps is what the edge is built on.
+type Deps struct {
+	Tenants    *tenants.Service
+	Commanders *commanders.Service
+	Router     *cluster.Router
+	Ephemeral  *ephemeral.Backend
+	PublicURL  *url.URL
+	// Stopping ends when the replica is about to stop, and open waits should move to another.
+	Stopping context.Context
+	Log      *slog.Logger
+}
+
+type edge struct {
+	Deps
+	sdk      http.Handler
+	servers  *lru.Cache[string, *mcp.Server]
+	inFlight inFlight
+}
+
+// request is an authenticated HTTP request. It rides in the context, because on older revisions
+// the SDK's own context does not end when the client hangs up.
+type request struct {
+	http    context.Context
+	token   string
+	agent   *commanders.Agent
+	surface *surface.Surface
+}
+
+type requestKey struct{}
+
+func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*request) }
+
+// Mount adds the MCP endpoint to r.
+func Mount(r chi.Router, d Deps) {
+	e := &edge{Deps: d}
+	e.servers, _ = lru.New[string, *mcp.Server](keptServers) // fails only for a size below one
+	e.sdk = mcp.NewStreamableHTTPHandler(
+		func(r *http.Request) *mcp.Server { return e.server(requestOf(r.Context()).surface) },
+		&mcp.StreamableHTTPOptions{
+			Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxBodyBytes,
+			// Its guard would refuse our public name behind a local proxy. checkOrigin stands in for it.
+			DisableLocalhostProtection: true,
+		})
+	r.Handle("/g/{studio}/{game}/mcp", e)
+}
+
+func (e *edge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	req, err := e.admit(r)
+	if err != nil {
+		e.refuse(w, r, err)
+		return
+	}
+	e.sdk.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), requestKey{}, req)))
+}
+
+func (e *edge) admit(r *http.Request) (*request, error) {
+	if err := checkOrigin(e.PublicURL, r); err != nil {
+		return nil, err
+	}
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return nil, fault.New(fault.BadToken, "send a commander token or a seat token in the header Authorization: Bearer TOKEN")
+	}
+	req := &request{http: r.Context(), token: strings.TrimSpace(token)}
+	var err error
+	if req.agent, err = e.Commanders.Authenticate(r.Context(), req.token); err != nil {
+		return nil, err
+	}
+	if req.agent.Slug != chi.URLParam(r, "studio") || req.agent.Game != chi.URLParam(r, "game") {
+		return nil, commanders.ErrBadToken
+	}
+	req.surface, err = e.Tenants.Version(r.Context(), req.agent.Tenant, req.agent.Game, req.agent.Version())
+	return req, err
+}
+
+// refuse answers a request that never reaches the SDK.
+func (e *edge) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	body := e.publicError(r.Context(), err)
+	status := http.StatusServiceUnavailable
+	switch body.Error {
+	case fault.BadToken:
+		status = http.StatusUnauthorized
+		w.Header().Set("WWW-Authenticate", `Bearer error="invalid_token"`)
+	case fault.Forbidden:
+		status = http.StatusForbidden
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.MarshalWrite(w, body)
+}

@@ -1,0 +1,102 @@
+package agentapi
+
+import (
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/seatline/seatline/internal/cluster"
+	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/matches"
+)
+
+const (
+	phaseLobby = "lobby"
+	phaseMatch = "match"
+)
+
+// lobbyState is what an agent sees until its match starts.
+type lobbyState struct {
+	Phase string          `json:"phase"`
+	Seat  *matches.SeatID `json:"seat"`
+	Match string          `json:"match,omitzero"`
+	You   struct {
+		Ready     bool   `json:"ready"`
+		Readiness string `json:"readiness,omitzero"`
+	} `json:"you"`
+	StartsWhen  string `json:"startsWhen"`
+	Instruction string `json:"instruction"`
+}
+
+// playing reports whether a seat of the call's role, or of any if it has none, is in a running match.
+func (c *call) playing(seat commanders.Seat) bool {
+	return seat.Started && !seat.Ended && (c.role == "" || c.role == seat.Seat.Role)
+}
+
+// unseated is the lobby state of an agent with no seat.
+func (c *call) unseated() (any, error) {
+	if c.agent.ForOneSeat {
+		return notInMatch()
+	}
+	state := lobbyState{Phase: phaseLobby, StartsWhen: "the game gives you a seat and every agent is ready"}
+	state.You.Ready = slices.Contains(c.agent.Marked, c.role)
+	state.Instruction = nextStep(state.You.Ready, "")
+	return state, nil
+}
+
+// waitingState is the lobby state of an agent whose match has not started.
+func waitingState(seat *commanders.Seat, readiness string) lobbyState {
+	state := lobbyState{Phase: phaseLobby, Seat: &seat.Seat, Match: seat.Match, StartsWhen: "every agent is ready, or the game stops waiting"}
+	state.You.Ready = seat.Ready && readiness != matches.PolicyFailed && readiness != matches.StalePolicy
+	state.You.Readiness, state.Instruction = readiness, nextStep(state.You.Ready, readiness)
+	return state
+}
+
+func nextStep(ready bool, readiness string) string {
+	switch {
+	case readiness == matches.PolicyFailed || readiness == matches.StalePolicy:
+		return "Your saved policy cannot take this seat; policy_status says why. Deploy another, or call game_ready to play without it."
+	case ready:
+		return `Call game_wait until phase is "match".`
+	default:
+		return `Call game_ready when you are ready to play, then game_wait until phase is "match".`
+	}
+}
+
+// readied is the result of game_ready.
+type readied struct {
+	OK         bool `json:"ok"`
+	lobbyState `json:",inline"`
+	// LastOutcome is that of a match whose end no wait had told.
+	LastOutcome string `json:"lastOutcome,omitzero"`
+}
+
+func (c *call) ready() (any, error) {
+	if c.agent.ForOneSeat && c.agent.Open(c.role) == nil {
+		return notInMatch()
+	}
+	var last matches.News
+	if ended := c.agent.Ended(c.role); ended != nil {
+		if err := json.Unmarshal(ended.Farewell, &last); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.Commanders.MarkReady(c.ctx, c.agent, c.role); err != nil {
+		return nil, err
+	}
+	if err := c.refresh(); err != nil {
+		return nil, err
+	}
+	state, err := c.seated(func(seat *commanders.Seat) (any, error) {
+		now, err := cluster.Ready.Call(c.ctx, c.Router, c.at(seat), seat.Caller)
+		state := waitingState(seat, now.Readiness)
+		if now.Started {
+			state.Phase, state.StartsWhen, state.Instruction = phaseMatch, "it has started", "The match is running. Call game_wait or game_observe."
+		}
+		return state, err
+	}, c.unseated)
+	if err != nil {
+		return nil, err
+	}
+	return readied{OK: true, lobbyState: state.(lobbyState), LastOutcome: last.Outcome}, nil
+}

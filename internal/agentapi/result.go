@@ -1,0 +1,52 @@
+package agentapi
+
+import (
+	"context"
+	stdjson "encoding/json"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/seatline/seatline/internal/fault"
+)
+
+const maxResultChars = 24_000
+
+type errorBody struct {
+	Error   fault.Code `json:"error"`
+	Message string     `json:"message"`
+}
+
+// publicError maps an error to the codes that agents know, and logs what they must not see.
+func (e *edge) publicError(ctx context.Context, err error) errorBody {
+	switch public := fault.From(err); public.Code {
+	case fault.BadMessage, fault.BadToken, fault.Forbidden, fault.ModeUnavailable, fault.OutOfScope, fault.RateLimited,
+		fault.Invalid, fault.Busy, fault.NotInMatch, fault.Paused, fault.GameUnreachable:
+		return errorBody{public.Code, public.Message}
+	}
+	if ctx.Err() == nil {
+		e.Log.Error("an agent's call failed", "error", err)
+	}
+	return errorBody{fault.Internal, "the service failed; try again"}
+}
+
+// toolResult has the same facts as text and as structured content, since clients show one or the other.
+func toolResult(value any) (*mcp.CallToolResult, error) {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	if n := utf8.RuneCount(data); n > maxResultChars {
+		return nil, fmt.Errorf("a result of type %T has %d characters", value, n)
+	}
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(data)}}, StructuredContent: stdjson.RawMessage(data)}, nil
+}
+
+func (e *edge) errorResult(r *request, err error) *mcp.CallToolResult {
+	result, _ := toolResult(e.publicError(r.http, err)) // short, and our own text
+	result.IsError = true
+	stamp(result, r.surface)
+	return result
+}

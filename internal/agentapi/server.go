@@ -1,0 +1,112 @@
+package agentapi
+
+import (
+	"context"
+	stdjson "encoding/json"
+	"fmt"
+	"maps"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/surface"
+)
+
+// hashKey is where the surface's hash rides in _meta.
+const hashKey = "dev.playerthree/surfaceHash"
+
+// server returns the MCP server of a surface. It holds nothing of a tenant or an agent, so equal surfaces share it.
+func (e *edge) server(s *surface.Surface) *mcp.Server {
+	if server, ok := e.servers.Get(s.Hash); ok {
+		return server
+	}
+	server := mcp.NewServer(
+		&mcp.Implementation{Name: s.Manifest.ID, Title: s.Manifest.Title, Version: s.Manifest.Version},
+		&mcp.ServerOptions{
+			Instructions: s.Instructions,
+			// No listChanged: a stateless server has no way to announce a change.
+			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		})
+	for _, t := range s.Tools {
+		var schema struct {
+			Properties map[string]any `json:"properties"`
+		}
+		_ = json.Unmarshal(t.InputSchema, &schema) // the surface's own JSON
+		names, run := slices.Sorted(maps.Keys(schema.Properties)), tools[t.Name]
+		server.AddTool(&mcp.Tool{
+			Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: stdjson.RawMessage(t.InputSchema),
+			Annotations: &mcp.ToolAnnotations{
+				Title: t.Title, ReadOnlyHint: t.ReadOnly, DestructiveHint: &t.Destructive, IdempotentHint: t.Idempotent, OpenWorldHint: new(false),
+			},
+		}, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return e.callTool(ctx, run, names, req.Params.Arguments)
+		})
+	}
+	server.AddReceivingMiddleware(e.guard)
+	e.servers.Add(s.Hash, server)
+	return server
+}
+
+// guard wraps every method: it limits the rate, turns errors and panics into results, and marks what is served.
+func (e *edge) guard(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
+		r := requestOf(ctx)
+		call, isTool := req.(*mcp.CallToolRequest)
+		defer func() {
+			if p := recover(); p != nil {
+				err = fault.From(fmt.Errorf("panic: %v\n%s", p, debug.Stack()))
+			}
+			if own, ok := err.(*fault.Error); err != nil && isTool { //nolint:errorlint // the SDK's own errors pass as they are
+				result, err = e.errorResult(r, err), nil
+			} else if ok {
+				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: e.publicError(r.http, own).Message}
+			}
+		}()
+		if !strings.HasPrefix(method, "notifications/") {
+			if err := e.checkRate(r, isTool); err != nil {
+				return nil, err
+			}
+		}
+		if isTool {
+			if err := checkSurface(r.surface, call.Params); err != nil {
+				return nil, err
+			}
+		}
+		if result, err = next(ctx, method, req); err == nil {
+			stamp(result, r.surface)
+		}
+		return result, err
+	}
+}
+
+// checkSurface explains a call that was made from an older tool list; clients keep one for up to a day.
+func checkSurface(s *surface.Surface, call *mcp.CallToolParamsRaw) error {
+	if hash, pinned := call.Meta[hashKey]; pinned && hash != s.Hash {
+		return fault.New(fault.ModeUnavailable, "the game's surface has changed; list the tools again and call game_briefing")
+	}
+	if !slices.ContainsFunc(s.Tools, func(t surface.Tool) bool { return t.Name == call.Name }) {
+		return fault.New(fault.ModeUnavailable, "this game has no such tool now; list the tools again and call game_briefing")
+	}
+	return nil
+}
+
+// stamp adds the hash to a result, and keeps shared caches from serving one agent's list to another.
+func stamp(result mcp.Result, s *surface.Surface) {
+	switch result := result.(type) {
+	case *mcp.ListToolsResult:
+		result.CacheScope = "private"
+	case *mcp.DiscoverResult:
+		result.CacheScope = "private"
+	case *mcp.InitializeResult, *mcp.CallToolResult:
+	default:
+		return
+	}
+	meta := map[string]any{hashKey: s.Hash}
+	maps.Copy(meta, result.GetMeta())
+	result.SetMeta(meta)
+}

@@ -1,0 +1,71 @@
+package service
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"sync"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/seatline/seatline/internal/agentapi"
+	"github.com/seatline/seatline/internal/cluster"
+	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/ephemeral"
+	"github.com/seatline/seatline/internal/lobby"
+	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/studioapi"
+	"github.com/seatline/seatline/internal/tenants"
+)
+
+// API is one replica of the stateless edge.
+type API struct {
+	Listener net.Listener
+	Store    *store.Store
+	// RedisURL may be empty while there is only one replica.
+	RedisURL      string
+	PublicURL     *url.URL
+	ClusterSecret string
+	// Fallback, if set, serves the paths that the service does not.
+	Fallback http.Handler
+	Log      *slog.Logger
+}
+
+// Run serves until ctx ends, then lets the calls under way finish.
+func (a API) Run(ctx context.Context) error {
+	backend, err := ephemeral.Open(ctx, a.RedisURL, a.Log)
+	if err != nil {
+		return err
+	}
+	defer backend.Close()
+
+	// The router outlives ctx, since the last calls need it.
+	router := cluster.NewRouter(a.Store, a.ClusterSecret, a.Log)
+	routing, stopRouting := context.WithCancel(context.WithoutCancel(ctx))
+	var routed sync.WaitGroup
+	routed.Go(func() { router.Run(routing) })
+	defer routed.Wait()
+	defer stopRouting()
+
+	studios := tenants.New(a.Store)
+	roster := &commanders.Service{Store: a.Store, Tenants: studios, Wakeups: backend, Holders: router, Log: a.Log}
+	mux := chi.NewRouter()
+	studioapi.Mount(mux, studioapi.Deps{
+		Tenants: studios, Commanders: roster, Lobby: &lobby.Service{Store: a.Store, Tenants: studios, Commanders: roster},
+		Router: router, PublicURL: a.PublicURL.String(), Stopping: ctx, Log: a.Log,
+	})
+	agentapi.Mount(mux, agentapi.Deps{
+		Tenants: studios, Commanders: roster, Router: router, Ephemeral: backend, PublicURL: a.PublicURL, Stopping: ctx, Log: a.Log,
+	})
+	mountHealth(ctx, mux, a.Log,
+		check{name: "postgres", run: a.Store.Ping},
+		// Taking every replica out for either would turn a partial outage into a whole one.
+		check{name: "redis", run: backend.Ping, optional: true},
+		check{name: "workers", run: func(context.Context) error { return router.Ready() }, optional: true})
+	if a.Fallback != nil {
+		mux.NotFound(a.Fallback.ServeHTTP)
+	}
+	return serve(ctx, a.Listener, mux, &http.HTTP2Config{SendPingTimeout: idlePing}, a.Log)
+}

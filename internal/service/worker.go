@@ -1,0 +1,41 @@
+package service
+
+import (
+	"context"
+	"log/slog"
+	"net"
+
+	"github.com/go-chi/chi/v5"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/seatline/seatline/internal/cluster"
+	"github.com/seatline/seatline/internal/policyrunner"
+	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/tenants"
+)
+
+// Worker is one process that holds matches and runs their policies.
+type Worker struct {
+	Listener net.Listener
+	Store    *store.Store
+	Engine   *policyrunner.Engine
+	// URL is where apis reach the listener.
+	URL           string
+	ClusterSecret string
+	Log           *slog.Logger
+}
+
+// Run serves until ctx ends, then saves its matches and frees them for other workers.
+func (w Worker) Run(ctx context.Context) error {
+	worker := cluster.NewWorker(cluster.WorkerConfig{
+		Store: w.Store, Tenants: tenants.New(w.Store), Engine: w.Engine, URL: w.URL, Secret: w.ClusterSecret, Log: w.Log,
+	})
+	mux := chi.NewRouter()
+	worker.Mount(mux)
+	mountHealth(ctx, mux, w.Log, check{name: "heartbeat", run: func(context.Context) error { return worker.Ready() }})
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return worker.Run(ctx) })
+	group.Go(func() error { return serve(ctx, w.Listener, mux, cluster.HTTP2(), w.Log) })
+	return group.Wait()
+}

@@ -1,0 +1,93 @@
+package studioapi
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"time"
+
+	"connectrpc.com/connect/v2"
+	"connectrpc.com/connect/v2/connecthttp"
+	"connectrpc.com/connect/v2/connectproto"
+	"github.com/go-chi/chi/v5"
+
+	v1 "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
+	"github.com/seatline/seatline/internal/cluster"
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/lobby"
+	"github.com/seatline/seatline/internal/store"
+)
+
+const maxUplinkBytes = 4 << 20
+
+var errStopping = fault.New(fault.Busy, "this replica is stopping; connect again")
+
+// linkService is the three carriers of the link.
+type linkService struct {
+	keys     *linkKeys
+	lobby    *lobby.Service
+	router   *cluster.Router
+	json     strictJSON
+	stopping context.Context
+	log      *slog.Logger
+}
+
+func mountLink(r chi.Router, d Deps) {
+	s := &linkService{keys: newLinkKeys(d.Tenants), lobby: d.Lobby, router: d.Router, json: newStrictJSON(), stopping: d.Stopping, log: d.Log}
+	// A game's SDK may be newer than this replica.
+	s.json.UnmarshalOptions.DiscardUnknown = true
+
+	server := connect.NewServer(reportErrors(d.Log), authenticate(s.keys))
+	seatlinev1connect.RegisterLinkServiceHandler(server, s)
+	connecthttp.Mount(routes{r}, server,
+		connecthttp.WithCodecs(connectproto.NewBinaryCodec(), s.json),
+		connecthttp.WithReadMaxBytes(maxUplinkBytes), connecthttp.WithCompressMinBytes(4096))
+	r.Get("/link/v1", s.serveSocket)
+}
+
+// Stream is the gRPC carrier.
+func (s *linkService) Stream(ctx context.Context, stream seatlinev1connect.LinkServiceStreamServerStream) error {
+	if err := stream.SendHeaders(); err != nil {
+		return err
+	}
+	err := s.carry(ctx, principal(ctx).Tenant, callKey(ctx), stream.Send, func(c *connection) error {
+		up, err := stream.Receive()
+		if err == nil {
+			c.take(up)
+		}
+		return err
+	})
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// carry runs a lasting connection until it fails, its key is revoked or the replica stops.
+// Each call of read handles one message from the game.
+func (s *linkService) carry(ctx context.Context, t store.Tenant, key string, write func(*v1.Downlink) error, read func(*connection) error) error {
+	c := s.connect(ctx, t)
+	defer c.close()
+	go func() {
+		for c.ctx.Err() == nil {
+			if err := read(c); err != nil {
+				c.hangUp(err)
+			}
+		}
+	}()
+	go func() {
+		for {
+			select {
+			case <-time.After(keyFreshFor):
+			case <-c.ctx.Done():
+				return
+			}
+			if _, err := s.keys.Authenticate(c.ctx, key); fault.Is(err, fault.BadToken) {
+				c.hangUp(err)
+			}
+		}
+	}()
+	return c.out.Drain(c.ctx, func(batch []*v1.MatchDownlink) error { return write(&v1.Downlink{Matches: batch}) })
+}
