@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"connectrpc.com/connect/v2"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/seatline/seatline/examples/tag/watch"
@@ -18,10 +17,7 @@ import (
 	"github.com/seatline/seatline/sdk/go/game"
 )
 
-const (
-	retryPause   = time.Second
-	abortTimeout = 3 * time.Second
-)
+const abortTimeout = 3 * time.Second
 
 // HostConfig says whom a [Host] seats, and in what kind of match.
 type HostConfig struct {
@@ -62,45 +58,51 @@ func (h *Host) Handler() http.Handler { return h.page }
 // Ready is closed once the first match is waiting for the commander.
 func (h *Host) Ready() <-chan struct{} { return h.ready }
 
-// Run plays match after match until ctx ends, and then aborts the open one and returns nil.
-// It returns an error if the first match cannot be made or the key is refused, and outlasts any other failure.
+// Run frees the commander from any open match, and plays match after match until ctx ends. It then
+// aborts its own and returns nil. It returns an error if the first match cannot be made or the key
+// is refused, and outlasts any other failure.
 func (h *Host) Run(ctx context.Context) error {
 	defer h.page.Close()
-	for first := true; ; first = false {
-		match, err := h.seat(ctx)
-		if err == nil {
-			h.markReady()
-			err = h.play(ctx, match)
-		}
-		switch {
-		case ctx.Err() != nil:
-			return nil
-		case first && match == nil, errors.Is(err, game.ErrKey):
-			return err
-		case err != nil:
-			h.cfg.Log.Warn("a match of Tag failed; trying another", "error", err)
-			select {
-			case <-time.After(retryPause):
-			case <-ctx.Done():
-			}
-		}
+	err := h.host(ctx)
+	if ctx.Err() != nil {
+		return nil
 	}
+	return err
 }
 
-// seat frees the commander from any match that an earlier run left open, and creates the next.
-func (h *Host) seat(ctx context.Context) (*game.Match, error) {
-	found, err := h.client.Commanders.GetCommander(ctx, &seatlinev1.GetCommanderRequest{Commander: h.cfg.Commander})
-	if connect.CodeOf(err) == connect.CodeUnauthenticated {
-		return nil, game.ErrKey
-	} else if err != nil {
-		return nil, fmt.Errorf("look up commander %s: %w", h.cfg.Commander, err)
+func (h *Host) host(ctx context.Context) error {
+	if err := h.evict(ctx); err != nil {
+		return err
 	}
-	if stale := found.GetCommander().GetMatch(); stale != "" {
-		if _, err := h.client.Matches.AbortMatch(ctx, &seatlinev1.AbortMatchRequest{Match: stale}); err != nil {
-			return nil, fmt.Errorf("abort match %s, which still seats the commander: %w", stale, err)
+	var last string // the id of this host's latest match
+	for ctx.Err() == nil {
+		match, err := h.create(ctx)
+		if err != nil && last == "" {
+			return err
+		}
+		var result *seatlinev1.MatchResult
+		if err == nil {
+			last = match.ID()
+			h.markReady()
+			result, err = h.play(ctx, match)
+		}
+		if result.GetDisposition() == "final" || ctx.Err() != nil {
+			continue
+		}
+		if errors.Is(err, game.ErrKey) {
+			return err
+		} else if err != nil {
+			h.cfg.Log.Warn("a match of Tag failed; trying another", "error", err)
+		}
+		h.page.Clear()
+		if err := h.awaitCommander(ctx, last); err != nil {
+			return err
 		}
 	}
+	return nil
+}
 
+func (h *Host) create(ctx context.Context) (*game.Match, error) {
 	shown := Definition
 	shown.New = func(seed int64, options jsontext.Value) (game.Adapter, error) {
 		w, err := openWorld(seed, options)
@@ -115,7 +117,7 @@ func (h *Host) seat(ctx context.Context) (*game.Match, error) {
 	}, shown)
 }
 
-func (h *Host) play(ctx context.Context, match *game.Match) error {
+func (h *Host) play(ctx context.Context, match *game.Match) (*seatlinev1.MatchResult, error) {
 	result, err := match.Run(ctx)
 	if err != nil {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), abortTimeout)
@@ -123,7 +125,7 @@ func (h *Host) play(ctx context.Context, match *game.Match) error {
 		if err := match.Abort(ctx); err != nil {
 			h.cfg.Log.Warn("left a match of Tag open; it is aborted before the next one", "error", err)
 		}
-		return err
+		return nil, err
 	}
 	w := match.Adapter().(watched)
 	red, blue := w.players[0], w.players[1]
@@ -133,5 +135,5 @@ func (h *Host) play(ctx context.Context, match *game.Match) error {
 	})
 	h.cfg.Log.Info("a match of Tag ended", "match", match.ID(), "disposition", result.GetDisposition(),
 		"red", red.report.Score, "blue", blue.report.Score)
-	return nil
+	return result, nil
 }

@@ -55,6 +55,9 @@ func New() *Page {
 // Show replaces the scene.
 func (p *Page) Show(scene Scene) { p.change(func(s *state) { s.Scene = &scene }) }
 
+// Clear says that there is no match to watch.
+func (p *Page) Clear() { p.change(func(s *state) { s.Scene = nil }) }
+
 // Record adds a match to the last results.
 func (p *Page) Record(result Result) {
 	p.change(func(s *state) {
