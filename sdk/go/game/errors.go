@@ -9,7 +9,7 @@ import (
 
 // Why a match was given up, or an intent not taken. Test for them with errors.Is.
 var (
-	ErrKey      = errors.New("the service refused the studio key; set Config.Key to a current key of this studio")
+	ErrKey      = errors.New("the service refused the key; give a current test or live key of the studio")
 	ErrNotFound = errors.New("the service does not know this match; create a new one")
 	ErrBadFrame = errors.New("the service refused a frame; abort the match, and mend the output named here or update the SDK")
 	ErrAdapter  = errors.New("the game's code failed; abort the match to free its commanders, and mend the fault named here")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/coder/websocket"
 	"golang.org/x/sync/errgroup"
@@ -14,7 +13,7 @@ import (
 )
 
 const (
-	dialTimeout      = 5 * time.Second
+	dialTimeout      = silentAfter
 	maxDownlinkBytes = 4 << 20
 )
 
