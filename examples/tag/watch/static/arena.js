@@ -8,7 +8,7 @@
  * @typedef {Point & {text: string, colour: string, age: number}} Burst
  */
 
-const COLOURS = { red: "#ff6b6b", blue: "#5aa9ff", gem: "#7be8b4", prize: "#ffd166", floor: "#0e1422", wall: "#3a4668" };
+const COLOURS = { red: "#ff6b6b", blue: "#5aa9ff", gem: "#7be8b4", prize: "#ffd166", floor: "#0e1422", wall: "#7482ab" };
 const BURST_SECONDS = 0.9;
 
 export class Arena {
