@@ -25,7 +25,9 @@ type API struct {
 	Listener net.Listener
 	Store    *store.Store
 	// RedisURL may be empty while there is only one replica.
-	RedisURL      string
+	RedisURL string
+	// Ephemeral, if set, stands in for RedisURL, so that replicas in one process can share a backend.
+	Ephemeral     *ephemeral.Backend
 	PublicURL     *url.URL
 	ClusterSecret string
 	// Fallback, if set, serves the paths that the service does not.
@@ -35,11 +37,14 @@ type API struct {
 
 // Run serves until ctx ends, then lets the calls under way finish.
 func (a API) Run(ctx context.Context) error {
-	backend, err := ephemeral.Open(ctx, a.RedisURL, a.Log)
-	if err != nil {
-		return err
+	backend := a.Ephemeral
+	if backend == nil {
+		var err error
+		if backend, err = ephemeral.Open(ctx, a.RedisURL, a.Log); err != nil {
+			return err
+		}
+		defer backend.Close()
 	}
-	defer backend.Close()
 
 	// The router outlives ctx, since the last calls need it.
 	router := cluster.NewRouter(a.Store, a.ClusterSecret, a.Log)

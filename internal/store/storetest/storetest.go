@@ -31,14 +31,21 @@ var (
 )
 
 // Main is a TestMain that waits for the server to stop. Without it, the server stops just after
-// the test binary has ended.
-func Main(m *testing.M) {
+// the test binary has ended. If the tests have passed, the checks then run.
+func Main(m *testing.M, checks ...func() error) {
 	code := m.Run()
+	var err error
 	if server != nil {
-		if err := server.Stop(); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			code = 1
+		err = server.Stop()
+	}
+	for _, check := range checks {
+		if code == 0 {
+			err = errors.Join(err, check())
 		}
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		code = 1
 	}
 	os.Exit(code)
 }
