@@ -36,8 +36,8 @@ func (r *record) begin(tick int64, seat *pb.Seat, kind string) []byte {
 }
 
 func (r *record) finish(line []byte) {
-	r.tail = append(line, "]\n"...)
-	r.count++
+	line = append(line, "]\n"...)
+	r.tail, r.count = line, r.count+1
 }
 
 func (r *record) addInput(m *manifest.Manifest, tick int64, in *pb.Input) *manifest.Violation {

@@ -30,7 +30,7 @@ type Commander struct {
 	// The studio's id for the player. It never reaches an agent.
 	Owner string `protobuf:"bytes,3,opt,name=owner,proto3" json:"owner,omitempty"`
 	Name  string `protobuf:"bytes,4,opt,name=name,proto3" json:"name,omitempty"`
-	// "agent".
+	// "agent", or "policy" for one that only ever plays through its saved policy.
 	Kind  string   `protobuf:"bytes,5,opt,name=kind,proto3" json:"kind,omitempty"`
 	Roles []string `protobuf:"bytes,6,rep,name=roles,proto3" json:"roles,omitempty"`
 	// The owner states that this commander's harness shares no conversation with their others.

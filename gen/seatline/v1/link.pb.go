@@ -124,7 +124,8 @@ func (x *Downlink) GetMatches() []*MatchDownlink {
 type MatchUplink struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Match string                 `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
-	// The last command taken: the highest epoch seen, and n within it (0 before the first).
+	// The last command taken or safely queued: the highest epoch seen, and n within it (0 before the first).
+	// Name a new epoch only once the results of the older one's commands are in frames.
 	Epoch int64 `protobuf:"varint,2,opt,name=epoch,proto3" json:"epoch,omitempty"`
 	N     int64 `protobuf:"varint,3,opt,name=n,proto3" json:"n,omitempty"`
 	// Frames in order, at most 256 past `received`.
@@ -234,7 +235,10 @@ type Frame struct {
 	// New events, for seats whose controller is "agent".
 	Events []*Event `protobuf:"bytes,5,rep,name=events,proto3" json:"events,omitempty"`
 	// Teams whose outcome has become final, with their reports.
-	Outcomes      []*TeamOutcome `protobuf:"bytes,6,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
+	Outcomes []*TeamOutcome `protobuf:"bytes,6,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
+	// A simulator's job has made `max_ticks` steps and some team is still running. This is its last frame,
+	// and `outcomes` also has those teams, as "running", with their reports so far.
+	Truncated     bool `protobuf:"varint,7,opt,name=truncated,proto3" json:"truncated,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -309,6 +313,13 @@ func (x *Frame) GetOutcomes() []*TeamOutcome {
 		return x.Outcomes
 	}
 	return nil
+}
+
+func (x *Frame) GetTruncated() bool {
+	if x != nil {
+		return x.Truncated
+	}
+	return false
 }
 
 // One line of the record.
@@ -410,7 +421,7 @@ type Input struct {
 	Seat  *Seat                  `protobuf:"bytes,1,opt,name=seat,proto3" json:"seat,omitempty"`
 	// JSON text.
 	Intent string `protobuf:"bytes,2,opt,name=intent,proto3" json:"intent,omitempty"`
-	// "agent", "policy", "bot", "fallback" (a bot in an agent's seat) or "owner" (a human).
+	// "agent", "policy", "bot", "fallback" (a bot in an agent's or a policy's seat) or "owner" (a human).
 	Source string `protobuf:"bytes,3,opt,name=source,proto3" json:"source,omitempty"`
 	// The `ref` of the Apply command, if it had one.
 	Ref string `protobuf:"bytes,4,opt,name=ref,proto3" json:"ref,omitempty"`
@@ -997,6 +1008,7 @@ type Observe struct {
 	// Sections to render in full, the role's defaults included.
 	Detail []string `protobuf:"bytes,5,rep,name=detail,proto3" json:"detail,omitempty"`
 	// For a single request: the tick after which the agent wants news.
+	// A standing request wants the news since its previous observation.
 	Since *int64 `protobuf:"varint,6,opt,name=since,proto3,oneof" json:"since,omitempty"`
 	// For a single request: send the seat's match data too.
 	MatchData     bool `protobuf:"varint,7,opt,name=match_data,json=matchData,proto3" json:"match_data,omitempty"`
@@ -1253,14 +1265,15 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\x06frames\x18\x04 \x03(\v2\x12.seatline.v1.FrameR\x06frames\x12\x16\n" +
 	"\x06newest\x18\x05 \x01(\x03R\x06newest\x12\x16\n" +
 	"\x06oldest\x18\x06 \x01(\x03R\x06oldest\x12\x12\n" +
-	"\x04tick\x18\a \x01(\x03R\x04tick\"\xfb\x01\n" +
+	"\x04tick\x18\a \x01(\x03R\x04tick\"\x99\x02\n" +
 	"\x05Frame\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\x03R\x03seq\x12\x12\n" +
 	"\x04tick\x18\x02 \x01(\x03R\x04tick\x12,\n" +
 	"\aentries\x18\x03 \x03(\v2\x12.seatline.v1.EntryR\aentries\x12<\n" +
 	"\fobservations\x18\x04 \x03(\v2\x18.seatline.v1.ObservationR\fobservations\x12*\n" +
 	"\x06events\x18\x05 \x03(\v2\x12.seatline.v1.EventR\x06events\x124\n" +
-	"\boutcomes\x18\x06 \x03(\v2\x18.seatline.v1.TeamOutcomeR\boutcomes\"}\n" +
+	"\boutcomes\x18\x06 \x03(\v2\x18.seatline.v1.TeamOutcomeR\boutcomes\x12\x1c\n" +
+	"\ttruncated\x18\a \x01(\bR\ttruncated\"}\n" +
 	"\x05Entry\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\x03R\x04tick\x12*\n" +
 	"\x05input\x18\x02 \x01(\v2\x12.seatline.v1.InputH\x00R\x05input\x12,\n" +

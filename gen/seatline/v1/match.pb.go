@@ -45,8 +45,12 @@ type Match struct {
 	// One owner plays opposing sides.
 	SameOwnerOpposed bool `protobuf:"varint,13,opt,name=same_owner_opposed,json=sameOwnerOpposed,proto3" json:"same_owner_opposed,omitempty"`
 	// Where this match's agents connect.
-	McpUrl        string                 `protobuf:"bytes,14,opt,name=mcp_url,json=mcpUrl,proto3" json:"mcp_url,omitempty"`
-	CreatedAt     *timestamppb.Timestamp `protobuf:"bytes,15,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	McpUrl    string                 `protobuf:"bytes,14,opt,name=mcp_url,json=mcpUrl,proto3" json:"mcp_url,omitempty"`
+	CreatedAt *timestamppb.Timestamp `protobuf:"bytes,15,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	// The service plays the game's side too, on the version's module.
+	Hosted bool `protobuf:"varint,16,opt,name=hosted,proto3" json:"hosted,omitempty"`
+	// A simulator's job only: step this many times at most. See `Frame.truncated`.
+	MaxTicks      int64 `protobuf:"varint,17,opt,name=max_ticks,json=maxTicks,proto3" json:"max_ticks,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -186,19 +190,35 @@ func (x *Match) GetCreatedAt() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Match) GetHosted() bool {
+	if x != nil {
+		return x.Hosted
+	}
+	return false
+}
+
+func (x *Match) GetMaxTicks() int64 {
+	if x != nil {
+		return x.MaxTicks
+	}
+	return 0
+}
+
 // Who takes a seat. A seat with no assignment is played by the weakest bot.
 type Assignment struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Team  string                 `protobuf:"bytes,1,opt,name=team,proto3" json:"team,omitempty"`
 	Role  string                 `protobuf:"bytes,2,opt,name=role,proto3" json:"role,omitempty"`
-	// "agent", "human", "bot" or "none".
+	// "agent", "policy" (a saved policy, with no agent), "human", "bot" or "none".
 	Kind string `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
-	// The studio's id for the player; needed for "agent" and "human".
+	// The studio's id for the player; needed for "agent", "policy" and "human".
 	Owner string `protobuf:"bytes,4,opt,name=owner,proto3" json:"owner,omitempty"`
-	// For "agent": one of the owner's commanders. Without it the seat is reached by its seat token alone.
+	// One of the owner's commanders. An "agent" seat without one is reached by its seat token alone.
 	Commander string `protobuf:"bytes,5,opt,name=commander,proto3" json:"commander,omitempty"`
 	// Overrides the commander's settings for this match. A bot takes only `bot_level`.
-	Settings      *Settings `protobuf:"bytes,6,opt,name=settings,proto3" json:"settings,omitempty"`
+	Settings *Settings `protobuf:"bytes,6,opt,name=settings,proto3" json:"settings,omitempty"`
+	// For "policy", in place of a commander: an entry of the pool, which the owner fields.
+	Policy        string `protobuf:"bytes,7,opt,name=policy,proto3" json:"policy,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -275,6 +295,13 @@ func (x *Assignment) GetSettings() *Settings {
 	return nil
 }
 
+func (x *Assignment) GetPolicy() string {
+	if x != nil {
+		return x.Policy
+	}
+	return ""
+}
+
 type CreateMatchRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Game  string                 `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
@@ -290,7 +317,9 @@ type CreateMatchRequest struct {
 	// Start after this many seconds (0 to 600) even if an agent is not ready. Default: wait.
 	ReadySeconds *int32 `protobuf:"varint,7,opt,name=ready_seconds,json=readySeconds,proto3,oneof" json:"ready_seconds,omitempty"`
 	// Seconds without a heartbeat after which the match is interrupted. Default: 120, or 30 days in lockstep.
-	AbandonAfter  int32 `protobuf:"varint,8,opt,name=abandon_after,json=abandonAfter,proto3" json:"abandon_after,omitempty"`
+	AbandonAfter int32 `protobuf:"varint,8,opt,name=abandon_after,json=abandonAfter,proto3" json:"abandon_after,omitempty"`
+	// Run the game on the version's module, with no game on the link. It can have no human seat.
+	Hosted        bool `protobuf:"varint,9,opt,name=hosted,proto3" json:"hosted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -379,6 +408,13 @@ func (x *CreateMatchRequest) GetAbandonAfter() int32 {
 		return x.AbandonAfter
 	}
 	return 0
+}
+
+func (x *CreateMatchRequest) GetHosted() bool {
+	if x != nil {
+		return x.Hosted
+	}
+	return false
 }
 
 type CreateMatchResponse struct {
@@ -1184,7 +1220,7 @@ var File_seatline_v1_match_proto protoreflect.FileDescriptor
 
 const file_seatline_v1_match_proto_rawDesc = "" +
 	"\n" +
-	"\x17seatline/v1/match.proto\x12\vseatline.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16seatline/v1/seat.proto\"\xe5\x03\n" +
+	"\x17seatline/v1/match.proto\x12\vseatline.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16seatline/v1/seat.proto\"\x9a\x04\n" +
 	"\x05Match\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12\x18\n" +
@@ -1202,7 +1238,9 @@ const file_seatline_v1_match_proto_rawDesc = "" +
 	"\x12same_owner_opposed\x18\r \x01(\bR\x10sameOwnerOpposed\x12\x17\n" +
 	"\amcp_url\x18\x0e \x01(\tR\x06mcpUrl\x129\n" +
 	"\n" +
-	"created_at\x18\x0f \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\"\xaf\x01\n" +
+	"created_at\x18\x0f \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x12\x16\n" +
+	"\x06hosted\x18\x10 \x01(\bR\x06hosted\x12\x1b\n" +
+	"\tmax_ticks\x18\x11 \x01(\x03R\bmaxTicks\"\xc7\x01\n" +
 	"\n" +
 	"Assignment\x12\x12\n" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12\x12\n" +
@@ -1210,7 +1248,8 @@ const file_seatline_v1_match_proto_rawDesc = "" +
 	"\x04kind\x18\x03 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05owner\x18\x04 \x01(\tR\x05owner\x12\x1c\n" +
 	"\tcommander\x18\x05 \x01(\tR\tcommander\x121\n" +
-	"\bsettings\x18\x06 \x01(\v2\x15.seatline.v1.SettingsR\bsettings\"\xb0\x02\n" +
+	"\bsettings\x18\x06 \x01(\v2\x15.seatline.v1.SettingsR\bsettings\x12\x16\n" +
+	"\x06policy\x18\a \x01(\tR\x06policy\"\xc8\x02\n" +
 	"\x12CreateMatchRequest\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x14\n" +
@@ -1219,7 +1258,8 @@ const file_seatline_v1_match_proto_rawDesc = "" +
 	"\aoptions\x18\x05 \x01(\tR\aoptions\x129\n" +
 	"\vassignments\x18\x06 \x03(\v2\x17.seatline.v1.AssignmentR\vassignments\x12(\n" +
 	"\rready_seconds\x18\a \x01(\x05H\x01R\freadySeconds\x88\x01\x01\x12#\n" +
-	"\rabandon_after\x18\b \x01(\x05R\fabandonAfterB\a\n" +
+	"\rabandon_after\x18\b \x01(\x05R\fabandonAfter\x12\x16\n" +
+	"\x06hosted\x18\t \x01(\bR\x06hostedB\a\n" +
 	"\x05_seedB\x10\n" +
 	"\x0e_ready_seconds\"x\n" +
 	"\x13CreateMatchResponse\x12(\n" +

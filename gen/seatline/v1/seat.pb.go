@@ -150,7 +150,7 @@ func (x *Mandate) GetWhenAbsent() string {
 // A list of scopes, so that an empty list differs from one left out.
 type Scopes struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Any of "act" and "policy".
+	// Any of "act", "policy", "practice" and "publish".
 	Granted       []string `protobuf:"bytes,1,rep,name=granted,proto3" json:"granted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -261,16 +261,16 @@ func (x *Settings) GetMandate() *Mandate {
 type SeatState struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Seat  *Seat                  `protobuf:"bytes,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// "human", "agent", "bot" or "none". Absence never changes it.
+	// "human", "agent", "policy", "bot" or "none". Absence never changes it.
 	Controller string `protobuf:"bytes,2,opt,name=controller,proto3" json:"controller,omitempty"`
 	// "live" (the agent is present), "policy", "bot", "held" (nothing acts), "human" or "none".
 	// The game runs its built-in bot for the seat exactly while this is "bot".
 	Driver   string    `protobuf:"bytes,3,opt,name=driver,proto3" json:"driver,omitempty"`
 	Settings *Settings `protobuf:"bytes,4,opt,name=settings,proto3" json:"settings,omitempty"`
-	// The commander's id and name, on an agent's seat.
+	// The commander's id and name, on an agent's or a policy's seat.
 	Commander     string `protobuf:"bytes,5,opt,name=commander,proto3" json:"commander,omitempty"`
 	CommanderName string `protobuf:"bytes,6,opt,name=commander_name,json=commanderName,proto3" json:"commander_name,omitempty"`
-	// On an agent's seat: "ready", "online", "waiting", "absent", "stale_policy", "policy_failed" or "consent_required".
+	// On those seats: "ready", "online", "waiting", "absent", "stale_policy", "policy_failed" or "consent_required".
 	Readiness     string `protobuf:"bytes,7,opt,name=readiness,proto3" json:"readiness,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -361,7 +361,8 @@ type TeamOutcome struct {
 	Team  string                 `protobuf:"bytes,1,opt,name=team,proto3" json:"team,omitempty"`
 	// "running", "win", "loss" or "draw". A team is out at its first final outcome.
 	Outcome string `protobuf:"bytes,2,opt,name=outcome,proto3" json:"outcome,omitempty"`
-	// From the game: optional, lower is better, and used when every team has one.
+	// From the game: optional, lower is better, and used when every team has one. Otherwise wins come
+	// before draws before losses, and it is better to win sooner and to lose later.
 	// From the service: 1, 2, 2, 4, once every team is final.
 	Rank int32 `protobuf:"varint,3,opt,name=rank,proto3" json:"rank,omitempty"`
 	// JSON text that fits the manifest's `report`.
@@ -431,10 +432,13 @@ func (x *TeamOutcome) GetReport() string {
 // How a match ended.
 type MatchResult struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// "final" (every team has an outcome), "interrupted" (the game fell silent) or "aborted" (by the studio).
-	Disposition   string         `protobuf:"bytes,1,opt,name=disposition,proto3" json:"disposition,omitempty"`
-	Ticks         int64          `protobuf:"varint,2,opt,name=ticks,proto3" json:"ticks,omitempty"`
-	Teams         []*TeamOutcome `protobuf:"bytes,3,rep,name=teams,proto3" json:"teams,omitempty"`
+	// "final" (every team has an outcome), "interrupted" (the game fell silent or its module failed),
+	// "aborted" (by the studio) or, for a simulator's job, "truncated" (at `max_ticks`).
+	Disposition string         `protobuf:"bytes,1,opt,name=disposition,proto3" json:"disposition,omitempty"`
+	Ticks       int64          `protobuf:"varint,2,opt,name=ticks,proto3" json:"ticks,omitempty"`
+	Teams       []*TeamOutcome `protobuf:"bytes,3,rep,name=teams,proto3" json:"teams,omitempty"`
+	// Who ran the game: "server" (the studio) or "hosted" (the service).
+	AttestedBy    string `protobuf:"bytes,4,opt,name=attested_by,json=attestedBy,proto3" json:"attested_by,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -488,6 +492,13 @@ func (x *MatchResult) GetTeams() []*TeamOutcome {
 		return x.Teams
 	}
 	return nil
+}
+
+func (x *MatchResult) GetAttestedBy() string {
+	if x != nil {
+		return x.AttestedBy
+	}
+	return ""
 }
 
 // An output of the game that failed its schema, and was withheld.
@@ -622,11 +633,13 @@ const file_seatline_v1_seat_proto_rawDesc = "" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12\x18\n" +
 	"\aoutcome\x18\x02 \x01(\tR\aoutcome\x12\x12\n" +
 	"\x04rank\x18\x03 \x01(\x05R\x04rank\x12\x16\n" +
-	"\x06report\x18\x04 \x01(\tR\x06report\"u\n" +
+	"\x06report\x18\x04 \x01(\tR\x06report\"\x96\x01\n" +
 	"\vMatchResult\x12 \n" +
 	"\vdisposition\x18\x01 \x01(\tR\vdisposition\x12\x14\n" +
 	"\x05ticks\x18\x02 \x01(\x03R\x05ticks\x12.\n" +
-	"\x05teams\x18\x03 \x03(\v2\x18.seatline.v1.TeamOutcomeR\x05teams\"\xc4\x01\n" +
+	"\x05teams\x18\x03 \x03(\v2\x18.seatline.v1.TeamOutcomeR\x05teams\x12\x1f\n" +
+	"\vattested_by\x18\x04 \x01(\tR\n" +
+	"attestedBy\"\xc4\x01\n" +
 	"\bWithheld\x12\x16\n" +
 	"\x06output\x18\x01 \x01(\tR\x06output\x12%\n" +
 	"\x04seat\x18\x02 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x12\n" +
