@@ -13,6 +13,7 @@ type cli struct {
 	Dir string `default:"perf" type:"existingdir" help:"The folder with the baselines and workloads."`
 
 	Policies policiesCmd `cmd:"" help:"Compare JavaScript policies with policy-baseline.mjs."`
+	Fuel     fuelCmd     `cmd:"" help:"Measure how much fuel a millisecond of the baseline is worth."`
 }
 
 func main() {

@@ -21,12 +21,15 @@ type workload struct {
 	manifest     *manifest.Manifest
 	policy       policyrunner.Artifact
 	observations [][]byte
+	// The same for the baseline.
+	policyFile, observationsFile string
 }
 
 func readWorkload(dir string) (*workload, error) {
+	policyFile, observationsFile := filepath.Join(dir, "policy.js"), filepath.Join(dir, "observations.jsonl")
 	manifestJSON, err1 := os.ReadFile(filepath.Join(dir, "manifest.json"))
-	code, err2 := os.ReadFile(filepath.Join(dir, "policy.js"))
-	lines, err3 := os.ReadFile(filepath.Join(dir, "observations.jsonl"))
+	code, err2 := os.ReadFile(policyFile)
+	lines, err3 := os.ReadFile(observationsFile)
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return nil, err
 	}
@@ -34,7 +37,8 @@ func readWorkload(dir string) (*workload, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &workload{m, policyrunner.Artifact{Runtime: "js", Code: string(code)}, bytes.Split(bytes.TrimSpace(lines), []byte("\n"))}, nil
+	policy, observations := policyrunner.Artifact{Runtime: "js", Code: string(code)}, bytes.Split(bytes.TrimSpace(lines), []byte("\n"))
+	return &workload{m, policy, observations, policyFile, observationsFile}, nil
 }
 
 // measure does with our sandbox what policy-baseline.mjs does. It also says how many ticks each instance ran.

@@ -3,7 +3,6 @@ package policyrunner
 import (
 	_ "embed"
 	"encoding/json"
-	"strings"
 
 	"github.com/seatline/seatline/internal/policyrunner/quickjs"
 )
@@ -92,13 +91,12 @@ func (in *Instance) thrown() *Error {
 	}
 	defer in.vm.Release(result)
 	text, _ := in.vm.AppendText(nil, result, maxOutputBytes)
-	var description string
-	if json.Unmarshal(text, &description) != nil {
+	var thrown struct{ Message, Stack string }
+	if json.Unmarshal(text, &thrown) != nil {
 		return newError(Threw, "threw a value that cannot be shown")
 	}
-	message, stack, _ := strings.Cut(description, "\x00")
-	if message == "InternalError: out of memory" { // a size that the engine refuses without asking for the memory
-		return newError(MemoryLimit, "needed more than %d bytes of memory", in.limits.MemoryBytes).at(stack)
+	if thrown.Message == "InternalError: out of memory" { // a size that the engine refuses without asking for the memory
+		return newError(MemoryLimit, "needed more than %d bytes of memory", in.limits.MemoryBytes).at(thrown.Stack)
 	}
-	return newError(Threw, "%s", message).at(stack)
+	return newError(Threw, "%s", thrown.Message).at(thrown.Stack)
 }

@@ -1,6 +1,7 @@
 package policyrunner
 
-// FuelPerMs is the fuel that each of a manifest's msPerCall buys. docs/performance.md has its derivation.
+// FuelPerMs is the fuel that each of a manifest's msPerCall buys. It is over twice the most that QuickJS on V8
+// gets through in a millisecond, which `go run ./perf fuel` measures.
 const FuelPerMs = 100_000_000
 
 // Version changes whenever the same policy could use different fuel or give a different result.

@@ -3,6 +3,7 @@ package policyrunner_test
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -45,3 +46,60 @@ func readWorkload(t testing.TB, name string) workload {
 }
 
 func js(code string) policyrunner.Artifact { return policyrunner.Artifact{Runtime: "js", Code: code} }
+
+// game is the chase workload's manifest with an observation of two optional fields, match data and two sections.
+func game(t testing.TB, change ...func(*manifest.PolicyMode)) *manifest.Manifest {
+	var members map[string]json.RawMessage
+	require.NoError(t, json.Unmarshal(perfFile(t, "chase", "manifest.json"), &members))
+	require.NoError(t, json.Unmarshal([]byte(`{
+		"observation": {"t": "obj", "fields": {
+			"n": {"t": "opt", "item": {"t": "int", "min": 0, "max": 9}},
+			"__proto__": {"t": "opt", "item": {"t": "obj", "fields": {"polluted": {"t": "bool"}}}}}},
+		"matchData": {"t": "obj", "fields": {"size": {"t": "int", "min": 0, "max": 9}}},
+		"observationScope": {"sections": {"t": "enum", "values": ["map", "units"]}, "defaults": {"lead": []}}
+	}`), &members))
+	data, err := json.Marshal(members)
+	require.NoError(t, err)
+	m, err := manifest.Parse(data)
+	require.NoError(t, err)
+	for _, f := range change {
+		f(m.Control.Policy)
+	}
+	return m
+}
+
+func quick(p *manifest.PolicyMode) { p.MsPerCall = 1 }
+
+func load(t *testing.T, code string, change ...func(*manifest.PolicyMode)) *policyrunner.Instance {
+	in, err := engine.Load(game(t, change...), js(code), 1)
+	require.NoError(t, err)
+	t.Cleanup(in.Close)
+	return in
+}
+
+type thinker interface {
+	Think([]byte) (policyrunner.Result, error)
+}
+
+func observation(n int) []byte { return fmt.Appendf(nil, `{"n":%d}`, n) }
+
+// reply is the intents of a call that must succeed, joined with commas.
+func reply(t *testing.T, policy thinker, n int) string {
+	t.Helper()
+	result, err := policy.Think(observation(n))
+	require.NoError(t, err)
+	return string(bytes.Join(result.Intents, []byte(",")))
+}
+
+func failure(t *testing.T, policy thinker, n int) *policyrunner.Error {
+	t.Helper()
+	result, err := policy.Think(observation(n))
+	require.Empty(t, result.Intents)
+	return asError(t, err)
+}
+
+func asError(t *testing.T, err error) (failure *policyrunner.Error) {
+	t.Helper()
+	require.ErrorAs(t, err, &failure)
+	return failure
+}

@@ -58,7 +58,7 @@
       try {
         stack = String(thrown.stack);
       } catch {}
-      return stringify(slice(show(thrown), 0, MAX_TEXT) + "\0" + slice(stack, 0, MAX_TEXT));
+      return stringify({ __proto__: null, message: slice(show(thrown), 0, MAX_TEXT), stack: slice(stack, 0, MAX_TEXT) });
     },
   ];
 };

@@ -7,6 +7,8 @@ func price(in *wasm.Instr) int64 {
 	switch in.Op {
 	case wasm.Block, wasm.Loop, wasm.Else, wasm.End, wasm.Nop:
 		return 0
+	case wasm.LocalGet, wasm.I32Const, wasm.I64Const:
+		return 0 // They become operands of whatever uses them.
 	case wasm.Call, wasm.CallIndirect:
 		return 8
 	case wasm.MemoryCopy, wasm.MemoryFill, wasm.MemoryInit, wasm.TableCopy, wasm.TableFill, wasm.TableInit:

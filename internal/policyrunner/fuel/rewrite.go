@@ -96,10 +96,13 @@ func (e *emitter) insert(f *wasm.Func, charges []charge) {
 }
 
 // pay takes what the amount instructions compute out of the tank, and refills it if that leaves a debt.
+// The refill is an else that loops back, which wazero moves out of the way: the usual case takes no jump.
 func (e *emitter) pay(body []wasm.Instr, amount ...wasm.Instr) []wasm.Instr {
 	level := wasm.Instr{Op: wasm.GlobalGet, Index: e.level}
 	return append(append(append(body, level), amount...),
 		wasm.Instr{Op: wasm.I64Sub}, wasm.Instr{Op: wasm.GlobalSet, Index: e.level},
-		level, wasm.Instr{Op: wasm.I64Const}, wasm.Instr{Op: wasm.I64LtS},
-		wasm.Instr{Op: wasm.If, Value: wasm.Void}, wasm.Instr{Op: wasm.Call, Index: e.ownRefill}, wasm.Instr{Op: wasm.End})
+		wasm.Instr{Op: wasm.Loop, Value: wasm.Void}, level, wasm.Instr{Op: wasm.I64Const}, wasm.Instr{Op: wasm.I64GeS},
+		wasm.Instr{Op: wasm.If, Value: wasm.Void}, wasm.Instr{Op: wasm.Else},
+		wasm.Instr{Op: wasm.Call, Index: e.ownRefill}, wasm.Instr{Op: wasm.Br, Index: 1},
+		wasm.Instr{Op: wasm.End}, wasm.Instr{Op: wasm.End})
 }

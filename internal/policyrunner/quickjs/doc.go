@@ -4,7 +4,7 @@
 // memory. Each VM is a module instance started from that image: it shares nothing writable with any other, and
 // the only way out of it is the few imports in host.go.
 //
-// The patches use the build's function numbers and structure offsets, which layout.wat lists. They hold for the
+// The patches use the build's function numbers and structure offsets, which patches/layout.wat lists. They hold for the
 // file whose SHA-256 is in file.go, and for no other.
 //
 // A VM that runs past its budget is first interrupted, which QuickJS survives. If it runs on, fills its memory or

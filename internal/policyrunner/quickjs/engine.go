@@ -81,7 +81,7 @@ func (e *Engine) boot(data []wasm.Data, cfg Config) error {
 	e.context = uint32(vm.enter(opBoot, 0, 0))
 	e.runtime = vm.load(e.context + contextRuntime)
 
-	exports := vm.Call(vm.Eval(cfg.Prelude, "<host>"), vm.enter(opHostFunction, 0, 0))
+	exports := vm.Call(vm.Eval(cfg.Prelude, hostFileName), vm.enter(opHostFunction, 0, 0))
 	if exports == Exception {
 		return errors.Join(errors.New("the prelude failed"), vm.Err())
 	}

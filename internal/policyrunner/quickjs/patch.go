@@ -8,23 +8,19 @@ import (
 	"strings"
 
 	"github.com/seatline/seatline/internal/policyrunner/fuel"
+	"github.com/seatline/seatline/internal/policyrunner/tune"
 	"github.com/seatline/seatline/internal/policyrunner/wasm"
 	"github.com/seatline/seatline/internal/policyrunner/wat"
 )
 
 const (
-	stackPointer = 0 // the global
-	stackTop     = 5_333_088
-	// maxStack is where QuickJS throws its own stack overflow error.
-	maxStack = 256 << 10
-	// stackFloor is where recursion that QuickJS does not check traps. The engine's data is 4 MiB further down.
-	stackFloor = stackTop - 4*maxStack
-
 	initialPages = stackTop/wasm.PageSize + 1
 	entryExport  = "enter"
+	// maxInlined is in instructions. It takes in JS_FreeValue; twice as much gains nothing more.
+	maxInlined = 25
 )
 
-//go:embed *.wat
+//go:embed patches
 var patches embed.FS
 
 // patch returns the module that we compile, and the data segments, which only the boot writes to memory.
@@ -43,9 +39,12 @@ func patch(engine []byte) ([]byte, []wasm.Data, error) {
 		return nil, nil, fmt.Errorf("assembling the patches: %w", err)
 	}
 	m.Exports = []wasm.Export{{Name: entryExport, Kind: wasm.KindFunc, Index: uint32(symbols["$enter"])}}
+	callRunFirst(m, symbols)
 	for i := range m.Funcs {
 		guardStack(&m.Funcs[i])
 	}
+	tune.Inline(m, func(_, _ uint32, length int) bool { return length <= maxInlined })
+	tune.Branches(m)
 	if err := fuel.Meter(m); err != nil {
 		return nil, nil, err
 	}
@@ -54,7 +53,7 @@ func patch(engine []byte) ([]byte, []wasm.Data, error) {
 
 // addFunctions assembles the patches. A function named $new.x takes the place of the engine's $x.
 func addFunctions(m *wasm.Module) (wat.Symbols, error) {
-	files, err := fs.Glob(patches, "*.wat")
+	files, err := fs.Glob(patches, "patches/*.wat")
 	if err != nil {
 		return nil, err
 	}
@@ -78,14 +77,4 @@ func addFunctions(m *wasm.Module) (wat.Symbols, error) {
 		}
 	}
 	return symbols, nil
-}
-
-// guardStack makes a function trap if its frame lies below stackFloor.
-func guardStack(f *wasm.Func) {
-	prologue := slices.IndexFunc(f.Body, func(in wasm.Instr) bool { return in.Op == wasm.GlobalSet && in.Index == stackPointer })
-	if prologue >= 0 {
-		f.Body = slices.Insert(f.Body, prologue+1,
-			wasm.Instr{Op: wasm.GlobalGet, Index: stackPointer}, wasm.Instr{Op: wasm.I32Const, Value: stackFloor},
-			wasm.Instr{Op: wasm.I32LtU}, wasm.Instr{Op: wasm.If, Value: wasm.Void}, wasm.Instr{Op: wasm.Unreachable}, wasm.Instr{Op: wasm.End})
-	}
 }

@@ -2,6 +2,7 @@ package quickjs
 
 const (
 	fileNameAddress = 32
+	hostFileName    = "<host>"
 	maxFileName     = 31
 	evalCompileOnly = 1 << 5
 )
@@ -19,16 +20,6 @@ func (vm *VM) eval(code, file string, flags uint64) Value {
 	}
 	vm.memory.WriteString(fileNameAddress, file[:min(len(file), maxFileName)]+"\x00")
 	return vm.enter(opEval, uint64(len(code))<<32|at, flags)
-}
-
-// Read builds the value that an Encoder has received.
-func (vm *VM) Read(e *Encoder) Value {
-	encoded := e.bytes()
-	at, ok := vm.copyIn(encoded)
-	if !ok {
-		return Exception
-	}
-	return vm.enter(opRead, at, uint64(len(encoded)))
 }
 
 func (vm *VM) copyIn(b []byte) (address uint64, ok bool) {

@@ -1,10 +1,11 @@
 package quickjs
 
-// The fields of JSContext and JSRuntime that the host sets directly, for want of a function that does.
+// The fields that the host reaches directly, for want of a function that does.
 const (
 	contextRuntime     = 16
 	contextRandomState = 224
 	contextPollCounter = 232
+	objectShape        = 20
 	runtimeHeapSize    = 20
 	runtimeGCThreshold = 108
 )

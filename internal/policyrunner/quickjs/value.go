@@ -14,6 +14,14 @@ const (
 	tagString       = -7
 	tagInt          = 0
 
+	floatBias = 0x7ff8000a00000000
+
+	stringLengthOffset = 4
+	stringIsWide       = 1 << 31 // in the length
+	stringCharsOffset  = 16
+
+	valueFalse Value = 1 << 32
+	valueTrue  Value = 1<<32 | 1
 	// Undefined is JavaScript's undefined.
 	Undefined Value = 3 << 32
 	// Exception stands for the result of an operation that threw, or that a stopped VM did not carry out.
@@ -30,13 +38,12 @@ func (v Value) Int() (int, bool) { return int(int32(v)), v.tag() == tagInt }
 // It reports whether that was all of it. Any other value appends nothing, as does a string that is still a rope:
 // built-ins such as slice and JSON.stringify return flat ones, but + may not.
 func (vm *VM) AppendText(dst []byte, v Value, limit int) (_ []byte, whole bool) {
-	const lengthOffset, charsOffset = 4, 16
 	if vm.err != nil || v.tag() != tagString {
 		return dst, false
 	}
-	header := vm.load(uint32(v) + lengthOffset)
+	header := vm.load(uint32(v) + stringLengthOffset)
 	wide := header >> 31
-	chars, ok := vm.memory.Read(uint32(v)+charsOffset, header&(1<<31-1)<<wide)
+	chars, ok := vm.memory.Read(uint32(v)+stringCharsOffset, header&^stringIsWide<<wide)
 	if !ok {
 		return dst, false
 	}

@@ -44,9 +44,11 @@ type VM struct {
 	tank   fuel.Tank
 	budget int64
 	err    error
+
+	templates map[string]Value // by the script that made them
 }
 
-// The operations of enter.wat.
+// The operations of patches/enter.wat.
 const (
 	opBoot = iota
 	opHostFunction
@@ -66,7 +68,7 @@ func (e *Engine) instantiate(image cow.Image, opts Options) (*VM, error) {
 	if err != nil {
 		return nil, err
 	}
-	vm := &VM{engine: e, opts: opts}
+	vm := &VM{engine: e, opts: opts, templates: map[string]Value{}}
 	vm.tank.OnRefill = vm.refilled
 	vm.ctx = vm.tank.Context(context.WithValue(context.Background(), vmKey{}, vm))
 	allocator := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return memory })
@@ -128,9 +130,6 @@ func (vm *VM) refilled(used int64) {
 	}
 }
 
-// deepFuel is enough fuel to have made wazero grow a native stack that it would never shrink.
-const deepFuel = 2_000_000
-
 func (vm *VM) enter(op, a, b uint64) Value {
 	if vm.err != nil {
 		return Exception
@@ -138,11 +137,10 @@ func (vm *VM) enter(op, a, b uint64) Value {
 	if vm.entry == nil {
 		vm.entry = vm.module.ExportedFunction(entryExport)
 	}
-	before := vm.Used()
 	vm.stack = [...]uint64{op, uint64(vm.engine.context), a, b}
 	err := vm.entry.CallWithStack(vm.ctx, vm.stack[:])
-	if err != nil || vm.Used()-before > deepFuel {
-		vm.entry = nil
+	if err != nil || vm.wentDeep() {
+		vm.entry = nil // wazero never shrinks the native stack that it keeps with a function.
 	}
 	switch {
 	case err == nil:

@@ -29,6 +29,8 @@ const (
 	TableGet      Op = 0x25
 	TableSet      Op = 0x26
 	I32Load       Op = 0x28
+	I64Load       Op = 0x29
+	I32Store      Op = 0x36
 	I64Store32    Op = 0x3e
 	MemorySize    Op = 0x3f
 	MemoryGrow    Op = 0x40
@@ -37,8 +39,13 @@ const (
 	F32Const      Op = 0x43
 	F64Const      Op = 0x44
 	I32Eqz        Op = 0x45
-	I32LtU        Op = 0x49
-	I64LtS        Op = 0x53
+	I32Eq         Op = 0x46
+	I32GeU        Op = 0x4f
+	I64Eq         Op = 0x51
+	I64GeS        Op = 0x59
+	I32Add        Op = 0x6a
+	I32Sub        Op = 0x6b
+	I32Shl        Op = 0x74
 	I64Sub        Op = 0x7d
 	I64ShrU       Op = 0x88
 	I64ExtendI32U Op = 0xad

@@ -3,10 +3,6 @@ package wat
 import (
 	"fmt"
 	"maps"
-	"math"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/seatline/seatline/internal/policyrunner/wasm"
 )
@@ -17,6 +13,9 @@ type Symbols map[string]int64
 // Append adds the functions in src to m. It returns the given symbols with the new constants and functions.
 func Append(m *wasm.Module, src string, given Symbols) (Symbols, error) {
 	items, err := parse(src)
+	if err == nil {
+		items, err = expandMacros(items)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +77,8 @@ func (a *assembler) function(args []expr) {
 			a.instr(e)
 		}
 	}
-	f.Type, f.Body = a.module.AddType(signature), append(a.body, wasm.Instr{Op: wasm.End})
+	a.body = append(a.body, wasm.Instr{Op: wasm.End})
+	f.Type, f.Body = a.module.AddType(signature), a.body
 	a.module.Funcs = append(a.module.Funcs, f)
 }
 
@@ -94,98 +94,4 @@ func (a *assembler) valType(args []expr) wasm.ValType {
 		return wasm.I32
 	}
 	return valTypes[args[0].atom]
-}
-
-func (a *assembler) instr(e expr) {
-	op, ok := opcodes[e.atom]
-	if !ok || !e.list {
-		a.fail("%s is not a folded instruction", e.atom)
-		return
-	}
-	if op.Opens() {
-		a.block(op, e.args)
-		return
-	}
-	in := wasm.Instr{Op: op}
-	for _, arg := range e.args {
-		if arg.list {
-			a.instr(arg)
-		} else {
-			a.immediate(&in, arg.atom)
-		}
-	}
-	a.body = append(a.body, in)
-}
-
-func (a *assembler) block(op wasm.Op, args []expr) {
-	label, args := cutName(args)
-	open := wasm.Instr{Op: op, Value: wasm.Void}
-	if len(args) > 0 && args[0].is("result") {
-		open.Value, args = wasm.BlockType(a.valType(args[0].args)), args[1:]
-	}
-	for ; op == wasm.If && len(args) > 0 && !args[0].is("then"); args = args[1:] {
-		a.instr(args[0])
-	}
-	a.body, a.labels = append(a.body, open), append(a.labels, label)
-	for _, arg := range args {
-		inner := []expr{arg}
-		if arg.is("then") || arg.is("else") {
-			inner = arg.args
-		}
-		if arg.is("else") {
-			a.body = append(a.body, wasm.Instr{Op: wasm.Else})
-		}
-		for _, e := range inner {
-			a.instr(e)
-		}
-	}
-	a.body, a.labels = append(a.body, wasm.Instr{Op: wasm.End}), a.labels[:len(a.labels)-1]
-}
-
-func (a *assembler) immediate(in *wasm.Instr, atom string) {
-	switch in.Op {
-	case wasm.Br, wasm.BrIf:
-		in.Index = a.depth(atom)
-	case wasm.BrTable:
-		in.List = append(in.List, a.depth(atom))
-	case wasm.LocalGet, wasm.LocalSet, wasm.LocalTee:
-		i := slices.Index(a.locals, atom)
-		if i < 0 {
-			a.fail("unknown local %s", atom)
-		}
-		in.Index = uint32(i)
-	case wasm.Call, wasm.CallIndirect, wasm.GlobalGet, wasm.GlobalSet:
-		in.Index = uint32(a.number(atom))
-	case wasm.I32Const:
-		in.Value = int64(int32(a.number(atom)))
-	case wasm.F64Const:
-		f, err := strconv.ParseFloat(atom, 64)
-		if err != nil {
-			a.fail("%w", err)
-		}
-		in.Value = int64(math.Float64bits(f))
-	default:
-		in.Value = a.number(strings.TrimPrefix(atom, "offset="))
-	}
-}
-
-func (a *assembler) depth(label string) uint32 {
-	for i, name := range slices.Backward(a.labels) {
-		if name == label {
-			return uint32(len(a.labels) - 1 - i)
-		}
-	}
-	a.fail("unknown label %s", label)
-	return 0
-}
-
-func (a *assembler) number(atom string) int64 {
-	if v, ok := a.symbols[atom]; ok {
-		return v
-	}
-	v, err := strconv.ParseInt(atom, 0, 64)
-	if err != nil {
-		a.fail("%s is neither a number nor a known name", atom)
-	}
-	return v
 }

@@ -21,7 +21,8 @@ var runs = []struct {
 	prefix, names string
 }{
 	{wasm.Unreachable, "", "unreachable nop block loop if"},
-	{wasm.Br, "", "br br_if br_table return call call_indirect"},
+	{wasm.Br, "", "br br_if"},
+	{wasm.Return, "", "return call call_indirect"},
 	{wasm.Drop, "", "drop select"},
 	{wasm.LocalGet, "", "local.get local.set local.tee global.get global.set"},
 	{wasm.I32Load, "", `i32.load i64.load f32.load f64.load i32.load8_s i32.load8_u i32.load16_s i32.load16_u
@@ -40,6 +41,7 @@ var runs = []struct {
 	{0xac, "i64.", "extend_i32_s extend_i32_u trunc_f32_s trunc_f32_u trunc_f64_s trunc_f64_u"},
 	{0xb7, "f64.", "convert_i32_s convert_i32_u convert_i64_s convert_i64_u promote_f32"},
 	{0xbc, "", "i32.reinterpret_f32 i64.reinterpret_f64 f32.reinterpret_i32 f64.reinterpret_i64"},
+	{0xc0, "", "i32.extend8_s i32.extend16_s i64.extend8_s i64.extend16_s i64.extend32_s"},
 	{0xfc02, "i32.", "trunc_sat_f64_s trunc_sat_f64_u"},
 	{wasm.MemoryCopy, "memory.", "copy fill"},
 }
