@@ -37,7 +37,9 @@ func (c *carrier) deliver(at Address, up *pb.MatchUplink) {
 	}
 }
 
-func (c *carrier) Send(down *pb.MatchDownlink) { c.caller.reply(&hopv1.Reply{Id: c.id, Downlink: down}) }
+func (c *carrier) Send(down *pb.MatchDownlink) {
+	c.caller.reply(&hopv1.Reply{Id: c.id, Downlink: down})
+}
 
 func (c *carrier) Open() bool { return !c.closed.Load() && c.caller.ctx.Err() == nil }
 

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	sweepEvery   = 2 * time.Second
+	sweepEvery    = 2 * time.Second
 	orphansAtOnce = 100
 )
 

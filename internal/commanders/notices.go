@@ -2,8 +2,10 @@ package commanders
 
 import (
 	"context"
+	"slices"
 
 	"github.com/seatline/seatline/internal/matches"
+	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/store/db"
 )
 
@@ -25,8 +27,8 @@ func (s *Service) Tell(ctx context.Context, a *Agent, seat *Seat, notice Notice)
 	return s.Store.For(a.Tenant).TellSeat(ctx, db.TellSeatParams{Match: seat.Match, Team: seat.Seat.Team, Role: seat.Seat.Role, Told: int16(notice)})
 }
 
-// MarkReady marks the role's seat ready. With no seat the mark is kept for as long as the agent counts as
-// present, so that it cannot fall between one match and the next. The last match's end is no longer news.
+// MarkReady marks the role's seat ready. With no seat the mark is kept for 30 s, and through the
+// waits that follow, so that it cannot fall between one match and the next. The last match's end is no longer news.
 func (s *Service) MarkReady(ctx context.Context, a *Agent, role string) error {
 	return s.Store.Tx(ctx, a.Tenant, func(q *db.Queries) error {
 		c, err := lock(ctx, q, a.Commander)
@@ -37,7 +39,14 @@ func (s *Service) MarkReady(ctx context.Context, a *Agent, role string) error {
 			return err
 		}
 		if c.match != nil {
-			return q.MarkSeatReady(ctx, db.MarkSeatReadyParams{Match: c.match.ID, Commander: c.ID, Role: role})
+			seats, err := q.GetRoster(ctx, c.match.ID)
+			if err != nil {
+				return err
+			}
+			// The commander may sit there in other roles alone.
+			if slices.ContainsFunc(seats, func(s db.GetRosterRow) bool { return s.Role == role && store.Value(s.Commander) == c.ID }) {
+				return q.MarkSeatReady(ctx, db.MarkSeatReadyParams{Match: c.match.ID, Commander: c.ID, Role: role})
+			}
 		}
 		return q.SetReadyMark(ctx, db.SetReadyMarkParams{Commander: c.ID, Role: role, Seconds: matches.PresenceWindow.Seconds()})
 	})

@@ -1,7 +1,6 @@
 package commanders
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,7 +30,7 @@ func checkText(field, text string, least, most int) error {
 }
 
 func checkProfile(name, harness, model string) error {
-	return errors.Join(
+	return fault.Join(
 		checkText("name", name, 1, maxNameLength),
 		checkText("metadata.harness", harness, 0, maxNameLength),
 		checkText("metadata.model", model, 0, maxNameLength))
@@ -41,7 +40,7 @@ func checkProfile(name, harness, model string) error {
 func checkRoles(m *manifest.Manifest, roles []string) ([]string, error) {
 	for _, role := range roles {
 		if !m.Roles.Has(role) {
-			return nil, fault.New(fault.Invalid, "role %.48q must be one of: %s", role, strings.Join(m.Roles.Values, ", "))
+			return nil, fault.New(fault.Invalid, "roles has %.48q; each must be one of: %s", role, strings.Join(m.Roles.Values, ", "))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(m.Roles.Values), func(role string) bool { return !slices.Contains(roles, role) }), nil

@@ -2,7 +2,6 @@ package commanders
 
 import (
 	"context"
-	"errors"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -32,7 +31,7 @@ func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateComm
 	}
 	chosen, settingsErr := settings.Check(m, req.GetSettings())
 	harness, model := req.GetMetadata().GetHarness(), req.GetMetadata().GetModel()
-	if err := errors.Join(CheckOwner("owner", req.GetOwner()), checkProfile(req.GetName(), harness, model), rolesErr, settingsErr); err != nil {
+	if err := fault.Join(CheckOwner("owner", req.GetOwner()), checkProfile(req.GetName(), harness, model), rolesErr, settingsErr); err != nil {
 		return nil, "", err
 	}
 

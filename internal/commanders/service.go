@@ -29,7 +29,7 @@ type Service struct {
 	Log     *slog.Logger
 }
 
-// Topic names the wake-ups that concern one commander: seating, and changes to its credentials or roles.
+// Topic names the wake-ups that concern one commander: seating, and changes to its credentials, roles or scopes.
 func Topic(t store.Tenant, commander string) string {
 	return "commander/" + t.Studio + "/" + t.Env + "/" + commander
 }

@@ -18,8 +18,10 @@ func (s *Service) Update(ctx context.Context, t store.Tenant, req *pb.UpdateComm
 	if err != nil {
 		return nil, err
 	}
-	patch, err := settings.Check(promoted, req.GetSettings())
-	if err != nil {
+	patch, settingsErr := settings.Check(promoted, req.GetSettings())
+	roles, rolesErr := checkRoles(promoted, req.GetRoles())
+	profileErr := checkProfile(*cmp.Or(req.Name, found.Commander.Name), req.GetMetadata().GetHarness(), req.GetMetadata().GetModel())
+	if err := fault.Join(profileErr, rolesErr, settingsErr); err != nil {
 		return nil, err
 	}
 	// Manifests are read before the transaction, which must not wait for a second connection.
@@ -30,7 +32,7 @@ func (s *Service) Update(ctx context.Context, t store.Tenant, req *pb.UpdateComm
 		}
 	}
 	err = s.change(ctx, t, found.Commander.ID, func(q *db.Queries, c locked) error {
-		if err := updateProfile(ctx, q, promoted, c, req, patch); err != nil || c.match == nil || req.GetSettings() == nil {
+		if err := updateProfile(ctx, q, c, req, roles, patch); err != nil || c.match == nil || req.GetSettings() == nil {
 			return err
 		}
 		if playing == nil || playing.Version != c.match.Version {
@@ -57,7 +59,7 @@ func (s *Service) manifestOf(ctx context.Context, t store.Tenant, match string) 
 	return version.Manifest, nil
 }
 
-func updateProfile(ctx context.Context, q *db.Queries, m *manifest.Manifest, c locked, req *pb.UpdateCommanderRequest, patch *pb.Settings) error {
+func updateProfile(ctx context.Context, q *db.Queries, c locked, req *pb.UpdateCommanderRequest, roles []string, patch *pb.Settings) error {
 	chosen, err := settings.Decode(c.Settings)
 	if err != nil {
 		return err
@@ -67,13 +69,8 @@ func updateProfile(ctx context.Context, q *db.Queries, m *manifest.Manifest, c l
 		Commander: c.ID, Name: cmp.Or(req.Name, c.Name), Roles: c.Roles, Isolation: *cmp.Or(req.Isolation, &c.Isolation),
 		Harness: metadata.GetHarness(), Model: metadata.GetModel(), Settings: settings.Encode(settings.Merge(chosen, patch)),
 	}
-	if len(req.GetRoles()) > 0 {
-		if next.Roles, err = checkRoles(m, req.GetRoles()); err != nil {
-			return err
-		}
-	}
-	if err := checkProfile(*next.Name, next.Harness, next.Model); err != nil {
-		return err
+	if len(roles) > 0 {
+		next.Roles = roles
 	}
 	if c.Isolation && !next.Isolation && c.match != nil && c.match.SameOwnerOpposed {
 		return fault.New(fault.Conflict, "isolation must stay while the commander sits in a match in which one owner plays opposing sides")

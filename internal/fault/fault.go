@@ -7,6 +7,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Code is the wire name of a kind of error.
@@ -68,6 +69,45 @@ func From(err error) *Error {
 		return e
 	}
 	return &Error{Code: Internal, Message: "the service failed; try again", cause: err}
+}
+
+// maxJoined keeps the answer to a request that is wrong throughout readable.
+const maxJoined = 16
+
+// Join makes one refusal of a request's problems, a line each, under the code of the first.
+// It skips nils, and an error that is no refusal wins over the rest.
+func Join(errs ...error) error {
+	var first *Error
+	var lines []string
+	for _, err := range errs {
+		if err == nil {
+			continue
+		}
+		refusal := From(err)
+		if refusal.Code == Internal {
+			return err
+		}
+		if first == nil {
+			first = refusal
+		}
+		lines = append(lines, refusal.Message)
+	}
+	if first == nil {
+		return nil
+	}
+	if len(lines) > maxJoined {
+		lines = append(lines[:maxJoined], fmt.Sprintf("and %d more", len(lines)-maxJoined))
+	}
+	return &Error{Code: first.Code, Message: strings.Join(lines, "\n"), cause: first.cause}
+}
+
+// Under puts a field's path before each line of a refusal, whose lines begin with names within that field.
+func Under(path string, err error) error {
+	if err == nil || Is(err, Internal) {
+		return err
+	}
+	refusal := From(err)
+	return &Error{Code: refusal.Code, Message: path + "." + strings.ReplaceAll(refusal.Message, "\n", "\n"+path+"."), cause: refusal.cause}
 }
 
 // Is reports whether err is a refusal with this code.

@@ -43,15 +43,23 @@ func (s *Service) Start(ctx context.Context, t store.Tenant, id string) error {
 // UpdateSeat changes the settings of an agent's seat, or the level of a bot's.
 func (s *Service) UpdateSeat(ctx context.Context, t store.Tenant, id string, seat matches.SeatID, patch *pb.Settings) (next *pb.Settings, err error) {
 	levelOnly := patch.GetScopes() == nil && patch.GetMandate() == nil
+	var commander *string
 	err = s.change(ctx, t, id, func(q *db.Queries, m *manifest.Manifest) (err error) {
 		next, err = commanders.PatchSeats(ctx, q, m, id, patch, func(row db.GetRosterRow) bool {
-			return row.Team == seat.Team && row.Role == seat.Role && (row.Controller == matches.Agent || row.Controller == matches.Bot && levelOnly)
+			if row.Team != seat.Team || row.Role != seat.Role {
+				return false
+			}
+			commander = row.Commander
+			return row.Controller == matches.Agent || row.Controller == matches.Bot && levelOnly
 		})
 		if err == nil && next == nil {
 			return fault.New(fault.NotFound, "seat must name an agent's seat in this match, or a bot's to set only botLevel")
 		}
 		return err
 	})
+	if err == nil && commander != nil {
+		s.Commanders.Wakeups.Wake(ctx, commanders.Topic(t, *commander))
+	}
 	return next, err
 }
 

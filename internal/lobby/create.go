@@ -32,12 +32,9 @@ func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateMatc
 		return nil, nil, err
 	}
 	m := version.Manifest
-	match, err := checkMatch(m, req)
-	if err != nil {
-		return nil, nil, err
-	}
-	plan, err := planSeats(m, req.GetAssignments())
-	if err != nil {
+	match, matchErr := checkMatch(m, req)
+	plan, planErr := planSeats(m, req.GetAssignments())
+	if err := fault.Join(matchErr, planErr); err != nil {
 		return nil, nil, err
 	}
 	match.SameOwnerOpposed = plan.sameOwnerOpposed()
@@ -71,16 +68,18 @@ func checkMatch(m *manifest.Manifest, req *pb.CreateMatchRequest) (match db.Crea
 	if match.Clock == Lockstep {
 		match.AbandonAfter = cmp.Or(req.GetAbandonAfter(), abandonAfterLockstep)
 	}
-	switch {
-	case match.Clock != Realtime && match.Clock != Lockstep:
-		return match, fault.New(fault.Invalid, `clock must be "realtime" or "lockstep"`)
-	case match.Seed < 0 || match.Seed >= seedLimit:
-		return match, fault.New(fault.Invalid, "seed must be 0 to 2^53-1")
-	case req.GetReadySeconds() < 0 || req.GetReadySeconds() > maxReadySeconds:
-		return match, fault.New(fault.Invalid, "readySeconds must be 0 to %d", maxReadySeconds)
-	case match.AbandonAfter < 2 || match.AbandonAfter > maxAbandonAfter:
-		return match, fault.New(fault.Invalid, "abandonAfter must be 2 to %d seconds", maxAbandonAfter)
-	}
 	match.Options, err = settings.CleanJSON("options", m.MatchOptions, req.GetOptions(), maxOptionsBytes)
-	return match, err
+	return match, fault.Join(
+		demand(match.Clock == Realtime || match.Clock == Lockstep, `clock must be "realtime" or "lockstep"`),
+		demand(match.Seed >= 0 && match.Seed < seedLimit, "seed must be 0 to 2^53-1"),
+		demand(req.GetReadySeconds() >= 0 && req.GetReadySeconds() <= maxReadySeconds, "readySeconds must be 0 to %d", maxReadySeconds),
+		demand(match.AbandonAfter >= 2 && match.AbandonAfter <= maxAbandonAfter, "abandonAfter must be 2 to %d seconds", maxAbandonAfter),
+		err)
+}
+
+func demand(holds bool, format string, args ...any) error {
+	if holds {
+		return nil
+	}
+	return fault.New(fault.Invalid, format, args...)
 }

@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/manifest"
 	"github.com/seatline/seatline/internal/matches"
@@ -34,25 +35,33 @@ func planSeats(m *manifest.Manifest, assignments []*pb.Assignment) (plan, error)
 			p = append(p, planned{Assignment: &pb.Assignment{Team: team, Role: role, Kind: matches.Bot}})
 		}
 	}
-	for i, a := range assignments {
-		field := fmt.Sprintf("assignments[%d]", i)
-		team, role := slices.Index(teams, a.GetTeam()), slices.Index(roles, a.GetRole())
-		if team < 0 {
-			return nil, fault.New(fault.Invalid, "%s.team must be one of: %s", field, strings.Join(teams, ", "))
-		}
-		if role < 0 {
-			return nil, fault.New(fault.Invalid, "%s.role must be one of: %s", field, strings.Join(roles, ", "))
-		}
-		seat := &p[team*len(roles)+role]
-		if seat.field != "" {
-			return nil, fault.New(fault.Invalid, "%s names the same seat as %s", field, seat.field)
-		}
-		*seat = planned{a, field}
-		if err := seat.check(); err != nil {
-			return nil, err
-		}
+	if len(assignments) > len(p) {
+		return nil, fault.New(fault.Invalid, "there are %d assignments for %d seats", len(assignments), len(p))
 	}
-	return p, nil
+	var problems []error
+	for i, a := range assignments {
+		assigned := planned{a, fmt.Sprintf("assignments[%d]", i)}
+		_, settingsErr := settings.Check(m, a.GetSettings())
+		problems = append(problems, p.place(m, assigned), assigned.check(), fault.Under(assigned.field, settingsErr))
+	}
+	return p, fault.Join(problems...)
+}
+
+func (p plan) place(m *manifest.Manifest, a planned) error {
+	teams, roles := m.Teams.Values, m.Roles.Values
+	team, role := slices.Index(teams, a.GetTeam()), slices.Index(roles, a.GetRole())
+	if team < 0 {
+		return fault.New(fault.Invalid, "%s.team must be one of: %s", a.field, strings.Join(teams, ", "))
+	}
+	if role < 0 {
+		return fault.New(fault.Invalid, "%s.role must be one of: %s", a.field, strings.Join(roles, ", "))
+	}
+	seat := &p[team*len(roles)+role]
+	if seat.field != "" {
+		return fault.New(fault.Invalid, "%s names the same seat as %s", a.field, seat.field)
+	}
+	*seat = a
+	return nil
 }
 
 func (a planned) check() error {

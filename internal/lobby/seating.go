@@ -57,8 +57,8 @@ func (s *seating) run(ctx context.Context, q *db.Queries) error {
 		}
 		chosen, err := settings.Check(s.manifest, settings.Merge(own, a.GetSettings()))
 		if err != nil {
-			refusal := fault.From(err)
-			return fault.New(refusal.Code, "%s, with its commander's settings if it has one: %s", a.field, refusal.Message)
+			// The assignment's own have been checked, so these are the commander's, from another version.
+			return fault.Under(a.field+".commander", err)
 		}
 		seat.Settings = settings.Encode(settings.Fill(s.manifest, chosen))
 		if err := q.CreateSeat(ctx, seat); store.IsUnique(err, "seats_one_open_match") {

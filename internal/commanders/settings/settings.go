@@ -62,48 +62,56 @@ func Fill(m *manifest.Manifest, s *pb.Settings) *pb.Settings {
 	return s
 }
 
-// Check returns s with its JSON normalised, or says what the manifest does not allow.
+// Check returns s with its JSON normalised, or says all that the manifest does not allow.
 func Check(m *manifest.Manifest, s *pb.Settings) (*pb.Settings, error) {
 	s = Merge(nil, s)
+	var level error
 	if s.BotLevel != nil && !m.Opponents.Has(*s.BotLevel) {
-		return nil, fault.New(fault.Invalid, "settings.botLevel must be one of: %s", strings.Join(m.Opponents.Values, ", "))
+		level = fault.New(fault.Invalid, "botLevel must be one of: %s", strings.Join(m.Opponents.Values, ", "))
 	}
-	if s.Scopes != nil {
-		supported := surface.Scopes(m)
-		for _, scope := range s.Scopes.Granted {
-			if !slices.Contains(supported, scope) {
-				return nil, fault.New(fault.ModeUnavailable, "scope %.40q is not available in this game; use any of: %s", scope, strings.Join(supported, ", "))
-			}
-		}
-		slices.Sort(s.Scopes.Granted)
-		s.Scopes.Granted = slices.Compact(s.Scopes.Granted)
-	}
-	if s.Mandate != nil {
-		return s, checkMandate(m, s.Mandate)
+	if err := fault.Join(level, checkScopes(m, s.Scopes), fault.Under("mandate", checkMandate(m, s.Mandate))); err != nil {
+		return nil, fault.Under("settings", err)
 	}
 	return s, nil
 }
 
-func checkMandate(m *manifest.Manifest, mandate *pb.Mandate) (err error) {
+func checkScopes(m *manifest.Manifest, scopes *pb.Scopes) error {
+	if scopes == nil {
+		return nil
+	}
+	supported := surface.Scopes(m)
+	for _, scope := range scopes.Granted {
+		if !slices.Contains(supported, scope) {
+			return fault.New(fault.ModeUnavailable, "scopes has %.40q, which this game does not offer; use any of: %s", scope, strings.Join(supported, ", "))
+		}
+	}
+	slices.Sort(scopes.Granted)
+	scopes.Granted = slices.Compact(scopes.Granted)
+	return nil
+}
+
+func checkMandate(m *manifest.Manifest, mandate *pb.Mandate) error {
+	if mandate == nil {
+		return nil
+	}
+	var autonomy, whenAbsent, directive, limits error
 	switch mandate.Autonomy {
 	case "", autonomous:
 	case "supervised", "per_move":
-		return fault.New(fault.ModeUnavailable, `mandate.autonomy %q needs approvals, which are not served; use "autonomous"`, mandate.Autonomy)
+		autonomy = fault.New(fault.ModeUnavailable, `autonomy %q needs approvals, which are not served; use "autonomous"`, mandate.Autonomy)
 	default:
-		return fault.New(fault.Invalid, `mandate.autonomy must be "autonomous"`)
+		autonomy = fault.New(fault.Invalid, `autonomy must be "autonomous"`)
 	}
 	switch mandate.WhenAbsent {
 	case "", AbsentPolicy, AbsentBot, AbsentHold:
 	case "pause":
-		return fault.New(fault.ModeUnavailable, `mandate.whenAbsent "pause" is not served; use "policy", "bot" or "hold"`)
+		whenAbsent = fault.New(fault.ModeUnavailable, `whenAbsent "pause" is not served; use "policy", "bot" or "hold"`)
 	default:
-		return fault.New(fault.Invalid, `mandate.whenAbsent must be "policy", "bot" or "hold"`)
+		whenAbsent = fault.New(fault.Invalid, `whenAbsent must be "policy", "bot" or "hold"`)
 	}
-	if mandate.Directive, err = CleanJSON("mandate.directive", m.Directive, mandate.Directive, maxJSON); err != nil {
-		return err
-	}
-	mandate.Limits, err = CleanJSON("mandate.limits", m.Limits, mandate.Limits, maxJSON)
-	return err
+	mandate.Directive, directive = CleanJSON("directive", m.Directive, mandate.Directive, maxJSON)
+	mandate.Limits, limits = CleanJSON("limits", m.Limits, mandate.Limits, maxJSON)
+	return fault.Join(autonomy, whenAbsent, directive, limits)
 }
 
 // CleanJSON guards a studio's optional JSON text against a member of the manifest, which may be nil.
