@@ -58,9 +58,8 @@ func (c *call) briefing() (any, error) {
 		Topics: c.surface.Topics(), SurfaceHash: c.surface.Hash,
 	}
 	b.Game.ID, b.Game.Title, b.Game.Version, b.Game.TickRate, b.Game.Doc = m.ID, m.Title, m.Version, m.TickRate, m.Doc
-	stored, seat := c.agent.Settings, c.agent.Open(c.role)
-	if seat != nil {
-		stored, b.Seat = seat.Settings, &seat.Seat
+	if seat := c.agent.Open(c.role); seat != nil {
+		b.Seat = &seat.Seat
 	}
 	if slices.ContainsFunc(c.agent.Seats, c.playing) {
 		b.Phase = phaseMatch
@@ -68,11 +67,10 @@ func (c *call) briefing() (any, error) {
 	if c.role == "" {
 		b.Instruction = "You hold several roles: pass role to every tool, and call game_briefing once for each."
 	}
-	own, err := settings.Decode(stored)
+	own, err := c.settings()
 	if err != nil {
 		return nil, err
 	}
-	own = settings.Fill(m, own)
 	b.Scopes, b.Mandate = own.GetScopes().GetGranted(), settings.Show(own)
 	for _, intent := range m.Intents {
 		if intent.Allows(c.role) || c.role == "" && slices.ContainsFunc(c.agent.Roles, intent.Allows) {

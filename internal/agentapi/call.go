@@ -7,8 +7,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/surface"
 )
@@ -87,6 +89,16 @@ func (c *call) refresh() error {
 	c.agent = agent
 	_, err = agent.Role(c.role)
 	return err
+}
+
+// settings are the seat's, or with no seat the commander's, with the defaults filled in.
+func (c *call) settings() (*pb.Settings, error) {
+	stored := c.agent.Settings
+	if seat := c.agent.Open(c.role); seat != nil {
+		stored = seat.Settings
+	}
+	own, err := settings.Decode(stored)
+	return settings.Fill(c.surface.Manifest, own), err
 }
 
 // seated runs inMatch on the role's open seat, or inLobby if it has none. A match that ends

@@ -8,6 +8,7 @@ import (
 
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/manifest"
 	"github.com/seatline/seatline/internal/matches"
 )
 
@@ -65,5 +66,18 @@ func (c *call) act() (any, error) {
 	if key == "" && slices.ContainsFunc(acks, func(a matches.Ack) bool { return a.Code == matches.Unconfirmed }) {
 		result.Key = req.Key
 	}
+	result.shorten()
 	return result, err
+}
+
+// shorten drops the explanations of the last refusals until the result fits: every ack must reach the agent.
+func (a *acted) shorten() {
+	excess := encodedLength(a) - maxResultChars
+	for i := len(a.Acks) - 1; i >= 0 && excess > 0; i-- {
+		if ack := &a.Acks[i]; ack.Violation != nil {
+			excess -= encodedLength(ack)
+			ack.Violation = &manifest.Violation{Code: ack.Violation.Code}
+			excess += encodedLength(ack)
+		}
+	}
 }

@@ -22,25 +22,25 @@ func (c *call) deploy() (any, error) {
 	return c.seated(func(seat *commanders.Seat) (any, error) {
 		result, err := cluster.Deploy.Call(c.ctx, c.Router, c.at(seat), matches.DeployRequest{Caller: seat.Caller, Artifact: artifact})
 		if !seat.Started && fault.Is(err, fault.GameUnreachable) {
-			return c.deployForLater(seat.Settings, artifact) // the game has not dialled in yet
+			return c.deployForLater(artifact) // the game has not dialled in yet
 		}
 		return result, err
 	}, func() (any, error) {
 		if c.agent.ForOneSeat {
 			return notInMatch()
 		}
-		return c.deployForLater(c.agent.Settings, artifact)
+		return c.deployForLater(artifact)
 	})
 }
 
 // deployForLater stores a policy that loads. It is probed, and only then plays, when there is a seat to observe.
-func (c *call) deployForLater(stored []byte, artifact policyrunner.Artifact) (any, error) {
+func (c *call) deployForLater(artifact policyrunner.Artifact) (any, error) {
 	m := c.surface.Manifest
-	own, err := settings.Decode(stored)
+	own, err := c.settings()
 	if err != nil {
 		return nil, err
 	}
-	if !settings.Grants(settings.Fill(m, own), settings.Policy) {
+	if !settings.Grants(own, settings.Policy) {
 		return nil, matches.OutOfScope(settings.Policy)
 	}
 	anyWorker := cluster.Address{Tenant: c.agent.Tenant}

@@ -3,16 +3,22 @@ package agentapi
 import (
 	"context"
 	stdjson "encoding/json"
+	"errors"
 	"fmt"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/seatline/seatline/internal/fault"
 )
 
-const maxResultChars = 24_000
+const (
+	maxResultChars = 24_000
+	// A message can list names from a manifest, which has no limit on their number.
+	maxMessageChars = 2000
+)
 
 type errorBody struct {
 	Error   fault.Code `json:"error"`
@@ -24,7 +30,7 @@ func (e *edge) publicError(ctx context.Context, err error) errorBody {
 	switch public := fault.From(err); public.Code {
 	case fault.BadMessage, fault.BadToken, fault.Forbidden, fault.ModeUnavailable, fault.OutOfScope, fault.RateLimited,
 		fault.Invalid, fault.Busy, fault.NotInMatch, fault.Paused, fault.GameUnreachable:
-		return errorBody{public.Code, public.Message}
+		return errorBody{public.Code, fmt.Sprintf("%.*s", maxMessageChars, public.Message)}
 	}
 	if ctx.Err() == nil {
 		e.Log.Error("an agent's call failed", "error", err)
@@ -49,4 +55,17 @@ func (e *edge) errorResult(r *request, err error) *mcp.CallToolResult {
 	result.IsError = true
 	stamp(result, r.surface)
 	return result
+}
+
+// protocolError answers any other method. The SDK's own refusals keep their code and lose their text,
+// which quotes the prompt or resource that was asked for.
+func (e *edge) protocolError(r *request, err error) error {
+	if _, ours := errors.AsType[*fault.Error](err); ours {
+		return &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: e.publicError(r.http, err).Message}
+	}
+	refusal := &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "this server has tools alone, and cannot answer that request"}
+	if theirs, ok := errors.AsType[*jsonrpc.Error](err); ok {
+		refusal.Code = theirs.Code
+	}
+	return refusal
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/seatline/seatline/internal/fault"
@@ -61,10 +60,10 @@ func (e *edge) guard(next mcp.MethodHandler) mcp.MethodHandler {
 			if p := recover(); p != nil {
 				err = fault.From(fmt.Errorf("panic: %v\n%s", p, debug.Stack()))
 			}
-			if own, ok := err.(*fault.Error); err != nil && isTool { //nolint:errorlint // the SDK's own errors pass as they are
+			if err != nil && isTool {
 				result, err = e.errorResult(r, err), nil
-			} else if ok {
-				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: e.publicError(r.http, own).Message}
+			} else if err != nil {
+				result, err = nil, e.protocolError(r, err)
 			}
 		}()
 		if !strings.HasPrefix(method, "notifications/") {

@@ -3,7 +3,9 @@ package agentapi
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -22,7 +24,11 @@ const (
 	pollHealthy, pollDegraded = 15 * time.Second, time.Second
 )
 
-var errStopping = fault.New(fault.Busy, "this replica is stopping; call game_wait again")
+var (
+	errStopping = fault.New(fault.Busy, "this replica is stopping; call game_wait again")
+	// errRegranted takes a wait off its match so that it can return at once. No agent sees it.
+	errRegranted = errors.New("the roles or scopes have changed")
+)
 
 type matchNews struct {
 	Phase         string `json:"phase"`
@@ -35,12 +41,25 @@ type waiter struct {
 	until    []string
 	deadline time.Time
 	woken    <-chan struct{}
+	// granted is the grant with which the wait began. A change to it ends the wait.
+	granted string
+}
+
+// grant is the agent's roles and scopes, in a form to compare.
+func (c *call) grant() string {
+	own, _ := c.settings() // a tool that needs them reports the error
+	return fmt.Sprint(c.agent.Roles, slices.Sorted(slices.Values(own.GetScopes().GetGranted())))
+}
+
+// waitLength is how long a wait of some seconds really lasts.
+func waitLength(seconds float64) time.Duration {
+	return min(time.Duration(seconds*float64(time.Second)), longestWait)
 }
 
 func (c *call) wait() (any, error) {
 	c.args.require("seconds")
-	length := time.Duration(c.args.number("seconds", 0, maxWaitSeconds) * float64(time.Second))
-	w := &waiter{call: c, until: c.args.texts("until"), deadline: time.Now().Add(min(length, longestWait))}
+	length := waitLength(c.args.number("seconds", 0, maxWaitSeconds))
+	w := &waiter{call: c, until: c.args.texts("until"), deadline: time.Now().Add(length), granted: c.grant()}
 	w.until = slices.Compact(slices.Sorted(slices.Values(w.until)))
 	if kinds := c.surface.Manifest.Event.Field("kind").Node; slices.ContainsFunc(w.until, func(kind string) bool { return !kinds.Has(kind) }) {
 		c.args.fail("until", "an array of event kinds; see the events topic")
@@ -51,23 +70,21 @@ func (c *call) wait() (any, error) {
 	var stop func()
 	w.woken, stop = c.Ephemeral.Watch(commanders.Topic(c.agent.Tenant, c.agent.Commander))
 	defer stop()
-	if c.agent.Open(c.role) == nil {
-		if slices.Contains(c.agent.Marked, c.role) {
-			if err := c.Commanders.KeepReady(c.ctx, c.agent, c.role, time.Until(w.deadline).Seconds()); err != nil {
-				return nil, err
-			}
-		}
-		// The seat may have come before the watch began.
-		if err := c.refresh(); err != nil {
+	if slices.Contains(c.agent.Marked, c.role) {
+		if err := c.Commanders.KeepReady(c.ctx, c.agent, c.role, length.Seconds()); err != nil {
 			return nil, err
 		}
 	}
 	for {
-		if result, err := w.step(); result != nil || err != nil {
-			return result, err
-		}
+		// The first time too: a seating or a revocation may have come before the watch began.
 		if err := c.refresh(); err != nil {
 			return nil, err
+		}
+		if c.grant() != w.granted {
+			w.deadline = time.Now()
+		}
+		if result, err := w.step(); result != nil || err != nil {
+			return result, err
 		}
 	}
 }
@@ -116,15 +133,22 @@ func (w *waiter) onSeat(seat *commanders.Seat) (any, error) {
 	}
 	parked, end := context.WithCancelCause(w.ctx)
 	defer end(nil)
-	go w.watchCredential(parked, end, *w.call)
+	var watching sync.WaitGroup
+	if time.Until(deadline) > 0 {
+		watching.Go(func() { w.watchCredential(parked, end) })
+	}
 	result, err := cluster.Wait.CallWith(parked, w.Router, w.at(seat), func() matches.WaitRequest {
 		return matches.WaitRequest{Caller: seat.Caller, Millis: time.Until(deadline).Milliseconds(), Until: w.until, SawStart: seat.Told >= commanders.Started}
 	})
+	// A result that has come is kept even if the wait was being ended: its events are handed over only once.
+	if err != nil && parked.Err() != nil {
+		err = context.Cause(parked)
+	}
+	end(nil)
+	watching.Wait()
 	switch {
-	case errors.Is(err, cluster.ErrEnded):
+	case errors.Is(err, cluster.ErrEnded), errors.Is(err, errRegranted):
 		return nil, nil
-	case parked.Err() != nil:
-		return nil, context.Cause(parked)
 	case err != nil:
 		return nil, err
 	}
@@ -143,7 +167,8 @@ func (w *waiter) onSeat(seat *commanders.Seat) (any, error) {
 }
 
 // watchCredential works on its own copy of the call, since refresh writes to it.
-func (w *waiter) watchCredential(parked context.Context, end context.CancelCauseFunc, own call) {
+func (w *waiter) watchCredential(parked context.Context, end context.CancelCauseFunc) {
+	own := *w.call
 	own.ctx = parked
 	for {
 		err := w.pause(parked)
@@ -155,6 +180,8 @@ func (w *waiter) watchCredential(parked context.Context, end context.CancelCause
 		}
 		if err != nil && !fault.Is(err, fault.Internal) {
 			end(err)
+		} else if own.grant() != w.granted {
+			end(errRegranted)
 		}
 	}
 }
