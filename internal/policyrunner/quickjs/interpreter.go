@@ -9,6 +9,7 @@ import (
 
 // The locals of JS_CallInternal, QuickJS's interpreter, at the head of its loop.
 const (
+	localThis     = 2
 	localResult   = 8
 	localUnwindSP = 17 // the stack pointer as the code for returning and throwing expects it
 	localContext  = 18
@@ -28,7 +29,7 @@ const (
 
 // callRunFirst makes the interpreter try patches/run.wat before each opcode.
 func callRunFirst(m *wasm.Module, symbols wat.Symbols) {
-	f := &m.Funcs[uint32(symbols["$JS_CallInternal"])-m.Imported(wasm.KindFunc)]
+	f := &m.Funcs[uint32(symbols["$new.JS_CallInternal"])-m.Imported(wasm.KindFunc)] // the old one, since the swap
 	head := 0
 	for range dispatchLoop {
 		head += 1 + slices.IndexFunc(f.Body[head:], func(in wasm.Instr) bool { return in.Op == wasm.Loop })
@@ -37,7 +38,7 @@ func callRunFirst(m *wasm.Module, symbols wat.Symbols) {
 	set := func(local uint32) wasm.Instr { return wasm.Instr{Op: wasm.LocalSet, Index: local} }
 	ending := m.AddLocal(f, wasm.I32)
 	f.Body = slices.Insert(f.Body, head,
-		get(localContext), get(localFrame), get(localPC), get(localSP), get(localRefs), get(localBytecode),
+		get(localContext), get(localFrame), get(localPC), get(localSP), get(localRefs), get(localBytecode), get(localThis),
 		wasm.Instr{Op: wasm.Call, Index: uint32(symbols["$run"])}, set(localSP), set(localPC), set(ending),
 
 		get(ending), wasm.Instr{Op: wasm.If, Value: wasm.Void},

@@ -51,7 +51,8 @@ func patch(engine []byte) ([]byte, []wasm.Data, error) {
 	return m.Encode(), data, nil
 }
 
-// addFunctions assembles the patches. A function named $new.x takes the place of the engine's $x.
+// addFunctions assembles the patches. A function named $new.x takes the place of the engine's $x,
+// which can then be called as $old.x.
 func addFunctions(m *wasm.Module) (wat.Symbols, error) {
 	files, err := fs.Glob(patches, "patches/*.wat")
 	if err != nil {
@@ -65,7 +66,8 @@ func addFunctions(m *wasm.Module) (wat.Symbols, error) {
 		}
 		src = append(src, text...)
 	}
-	symbols, err := wat.Append(m, string(src), wat.Symbols{"$max_stack": maxStack, "$file_name": fileNameAddress})
+	// The two swap bodies below, which leaves the old one at the new one's index.
+	symbols, err := wat.Append(m, strings.ReplaceAll(string(src), "$old.", "$new."), wat.Symbols{"$max_stack": maxStack, "$file_name": fileNameAddress})
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@
 (const $RETURNED 2) ;; The result is on top of the stack.
 
 (func $run (param $ctx i32) (param $frame i32) (param $pc i32) (param $sp i32) (param $refs i32) (param $bytecode i32)
+  (param $this i64)
   (result i32) (result i32) (result i32) ;; how it ended, pc, the end of the stack
   (local $args i32) (local $locals i32) (local $word i64)
   (local $a i64) (local $b i64) (local $c i64) (local $f f64) (local $g f64)
@@ -75,6 +76,7 @@
   (case 4 (push 5 (call $JS_AtomToValue $ctx (operand32))))               ;; push_atom_value
   (case 6 (push 1 (i64.const $UNDEFINED)))
   (case 7 (push 1 (i64.const $NULL)))
+  (case 8 (br_if $unknown (not_object $this)) (push_copy 1 $this))       ;; push_this
   (case 9 (push 1 (i64.const $FALSE)))
   (case 10 (push 1 (i64.const $TRUE)))
   (case 178 179 180 181 182 183 184 185 186 (push 1 (int (i32.sub (opcode) 179)))) ;; push_minus1 to push_7

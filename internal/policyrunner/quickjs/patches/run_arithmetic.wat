@@ -36,6 +36,15 @@
   (br_if $unknown (tag $a))
   (br_if $unknown (i32.eq (low $a) %except)))
 
+(macro post_step (%by %limit)
+  (int_on_top %limit)
+  (local.set $b (int (i32.add (low $a) %by)))
+  ;; The statement i++ goes on with put_loc_check and drop.
+  (if (i64.eq (i64.and $word (i64.const 0xff0000ff00)) (i64.const 0x0e00006000)) (then
+    (local.set $p (local_at (i32.shr_u (low $word) 16)))
+    (if (is_int (i64.load $p)) (then (i64.store $p $b) (next 5 -8)))))
+  (push 1 $b))
+
 (macro arithmetic_cases ()
   (case 155 (additive i64.add f64.add))
   (case 156 (additive i64.sub f64.sub))
@@ -75,8 +84,8 @@
     (next 1 0))
   (case 140 (int_on_top -0x80000000) (set_top (int (i32.sub (low $a) 1))) (next 1 0)) ;; dec
   (case 141 (int_on_top 0x7fffffff) (set_top (int (i32.add (low $a) 1))) (next 1 0))  ;; inc
-  (case 142 (int_on_top -0x80000000) (push 1 (int (i32.sub (low $a) 1))))             ;; post_dec
-  (case 143 (int_on_top 0x7fffffff) (push 1 (int (i32.add (low $a) 1))))              ;; post_inc
+  (case 142 (post_step -1 -0x80000000))                      ;; post_dec
+  (case 143 (post_step 1 0x7fffffff))                        ;; post_inc
   (case 146                                                  ;; add_loc
     (local.set $p (local_at (operand8)))
     (local.set $a (i64.load $p))

@@ -19,6 +19,12 @@
   (case 37 (invoke 3 (operand16) 16) (finish $RETURNED))                   ;; tail_call_method
   (case 236 237 238 239 (invoke 1 (i32.sub (opcode) 236) 8) (br $next))    ;; call0 to call3
   (case 40 (finish $RETURNED))                                             ;; return
+  (case 41                                                                 ;; return_undef, if the stack has room
+    (local.set $x (i32.add (i32.load16_u offset=$bytecode.stack_size $bytecode) (i32.load16_u offset=$bytecode.local_count $bytecode)))
+    (br_if $unknown (i32.ge_u (i32.add $sp 24) (local_at $x)))
+    (set_above (i64.const $UNDEFINED))
+    (advance 0 8)
+    (finish $RETURNED))
   (case 126                                                                ;; for_of_next, within a plain array
     (local.set $q (i32.sub $sp (i32.shl (operand8) 3)))
     (local.set $b (i64.load offset=8 $q))

@@ -103,7 +103,12 @@
     (local.set $q (call $add_property $ctx $p $x 7))    ;; configurable, writable, enumerable
     (if (i32.eqz $q) (then (unreachable)))              ;; The host stops a VM before a small allocation can fail.
     (i64.store $q $b)
+    (call $keep_shape $ctx $p)
     (next 5 -8))
+  (case 11                                              ;; object
+    (local.set $a (call $JS_NewObject $ctx))
+    (call $keep_shape $ctx (low $a))
+    (push 1 $a))
   (case 231                                             ;; get_length
     (local.set $a (top))
     (local.set $p (low $a))
