@@ -1,12 +1,14 @@
 package policyrunner
 
+import "github.com/seatline/seatline/internal/policyrunner/quickjs"
+
 // FuelPerMs is the fuel that each of a manifest's msPerCall buys. It is over twice the most that QuickJS on V8
 // gets through in a millisecond, which `go run ./perf fuel` measures.
 const FuelPerMs = 100_000_000
 
-// Version changes whenever the same policy could use different fuel or give a different result.
-// Results of different versions are not comparable.
-const Version = "quickjs-0.32.0/fuel-1"
+// Version changes whenever the same policy could use different fuel or give a different result, so results of
+// different versions are not comparable. Raise its number with any change to the budgets, the prelude or the hand-in.
+const Version = "1/" + quickjs.Build
 
 const (
 	loadBudgets = 10 // loading and init get this many call budgets

@@ -13,6 +13,6 @@
 //     instance, because its memory may be half written.
 //   - An observation that fails its schema never reaches the policy.
 //
-// The subpackages are wasm and wat (reading and writing modules), fuel (metering any module), cow (memory images)
-// and quickjs (the JavaScript engine). This package holds the ABI and the budgets.
+// The subpackages are wasm and wat (reading and writing modules), fuel (metering any module), tune (rewrites for
+// speed), cow (memory images) and quickjs (the JavaScript engine). This package holds the ABI and the budgets.
 package policyrunner

@@ -43,7 +43,7 @@ func Open(ctx context.Context, cfg Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	binary, data, err := patch(file)
+	binary, err := patchCached(file, cfg.CacheDir)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func Open(ctx context.Context, cfg Config) (*Engine, error) {
 	e := &Engine{code: code}
 	err = errors.Join(fuel.Install(ctx, code.runtime), installHost(ctx, code))
 	if err == nil {
-		err = e.boot(data, cfg)
+		err = e.boot(cfg)
 	}
 	if err != nil {
 		return nil, errors.Join(err, code.close())
@@ -63,7 +63,7 @@ func Open(ctx context.Context, cfg Config) (*Engine, error) {
 }
 
 // boot runs the engine's start-up and the prelude in a VM with blank memory, whose memory becomes the image.
-func (e *Engine) boot(data []wasm.Data, cfg Config) error {
+func (e *Engine) boot(cfg Config) error {
 	const ample = 1 << 30
 	e.size = initialPages * wasm.PageSize
 	blank := cow.NewImage(make([]byte, e.size))
@@ -73,9 +73,6 @@ func (e *Engine) boot(data []wasm.Data, cfg Config) error {
 		return err
 	}
 	defer vm.Close()
-	for _, segment := range data {
-		vm.memory.Write(uint32(segment.Offset.Value), segment.Bytes)
-	}
 	vm.Begin(ample, ample)
 	defer vm.End()
 	e.context = uint32(vm.enter(opBoot, 0, 0))

@@ -41,11 +41,13 @@ func readChecked(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if sum := fmt.Sprintf("%x", sha256.Sum256(engine)); sum != fileSHA256 {
+	if sum := hexSHA256(engine); sum != fileSHA256 {
 		return nil, fmt.Errorf("%s is not the engine of %s: its SHA-256 is %s, not %s", path, npmPackage, sum, fileSHA256)
 	}
 	return engine, nil
 }
+
+func hexSHA256(b []byte) string { return fmt.Sprintf("%x", sha256.Sum256(b)) }
 
 // fetch works in a folder of its own and then renames, so that several processes can do it at once.
 func fetch(ctx context.Context, to string) error {

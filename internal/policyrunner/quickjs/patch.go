@@ -23,20 +23,19 @@ const (
 //go:embed patches
 var patches embed.FS
 
-// patch returns the module that we compile, and the data segments, which only the boot writes to memory.
-func patch(engine []byte) ([]byte, []wasm.Data, error) {
+// patch turns the engine's file into the module that we compile. Any change to its result needs a new Build.
+func patch(engine []byte) ([]byte, error) {
 	m, err := wasm.Decode(engine)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	// An own memory is reached with one load fewer than an imported one. The start function only zeroes memory.
-	data := m.Data
 	m.Imports = slices.DeleteFunc(m.Imports, func(im wasm.Import) bool { return im.Kind == wasm.KindMemory })
-	m.Memories, m.Data, m.Start = []wasm.Limits{{Min: initialPages}}, nil, nil
+	m.Memories, m.Data, m.Start = []wasm.Limits{{Min: initialPages}}, []wasm.Data{passive(m.Data)}, nil
 
 	symbols, err := addFunctions(m)
 	if err != nil {
-		return nil, nil, fmt.Errorf("assembling the patches: %w", err)
+		return nil, fmt.Errorf("assembling the patches: %w", err)
 	}
 	m.Exports = []wasm.Export{{Name: entryExport, Kind: wasm.KindFunc, Index: uint32(symbols["$enter"])}}
 	callRunFirst(m, symbols)
@@ -46,9 +45,17 @@ func patch(engine []byte) ([]byte, []wasm.Data, error) {
 	tune.Inline(m, func(_, _ uint32, length int) bool { return length <= maxInlined })
 	tune.Branches(m)
 	if err := fuel.Meter(m); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return m.Encode(), data, nil
+	return m.Encode(), nil
+}
+
+// passive joins the data into one segment that only the boot copies, so that an instance writes no page at its start.
+func passive(segments []wasm.Data) (all wasm.Data) {
+	for _, s := range segments {
+		all.Bytes = slices.Concat(all.Bytes, make([]byte, int(s.Offset.Value)-len(all.Bytes)), s.Bytes)
+	}
+	return all
 }
 
 // addFunctions assembles the patches. A function named $new.x takes the place of the engine's $x,
@@ -67,7 +74,9 @@ func addFunctions(m *wasm.Module) (wat.Symbols, error) {
 		src = append(src, text...)
 	}
 	// The two swap bodies below, which leaves the old one at the new one's index.
-	symbols, err := wat.Append(m, strings.ReplaceAll(string(src), "$old.", "$new."), wat.Symbols{"$max_stack": maxStack, "$file_name": fileNameAddress})
+	symbols, err := wat.Append(m, strings.ReplaceAll(string(src), "$old.", "$new."), wat.Symbols{
+		"$max_stack": maxStack, "$file_name": fileNameAddress, "$data_size": int64(len(m.Data[0].Bytes)),
+	})
 	if err != nil {
 		return nil, err
 	}

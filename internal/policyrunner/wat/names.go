@@ -43,6 +43,7 @@ var runs = []struct {
 	{0xbc, "", "i32.reinterpret_f32 i64.reinterpret_f64 f32.reinterpret_i32 f64.reinterpret_i64"},
 	{0xc0, "", "i32.extend8_s i32.extend16_s i64.extend8_s i64.extend16_s i64.extend32_s"},
 	{0xfc02, "i32.", "trunc_sat_f64_s trunc_sat_f64_u"},
+	{wasm.MemoryInit, "memory.", "init"},
 	{wasm.MemoryCopy, "memory.", "copy fill"},
 }
 

@@ -15,6 +15,7 @@
   (i64.const $UNDEFINED))
 
 (func $boot (result i32) (local $rt i32)
+  (memory.init 0 0 $data_size)
   (call $constructors)
   (local.set $rt (call $QTS_NewRuntime))
   (call $QTS_RuntimeSetMaxStackSize $rt $max_stack)
