@@ -48,8 +48,15 @@ type skillLine struct {
 const maxListedFiles = 12
 
 func (c *call) briefing() (any, error) {
-	if c.args.has("topic") {
-		return c.topic()
+	topic, page := c.args.text("topic"), max(1, int(c.args.integer("page", 1)))
+	if topic == "" && page > 1 {
+		c.args.fail("page", "given with a topic")
+	}
+	if c.args.err != nil {
+		return nil, c.args.err
+	}
+	if topic != "" {
+		return c.topic(topic, page)
 	}
 	c.touch()
 	m := c.surface.Manifest

@@ -15,11 +15,7 @@ type topicPage struct {
 	Next  int    `json:"next,omitzero"`
 }
 
-func (c *call) topic() (any, error) {
-	name, page := c.args.text("topic"), max(1, int(c.args.integer("page", 1)))
-	if c.args.err != nil {
-		return nil, c.args.err
-	}
+func (c *call) topic(name string, page int) (any, error) {
 	c.touch()
 	text, ok := c.surface.Topic(name)
 	if !ok {
