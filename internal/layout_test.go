@@ -46,7 +46,7 @@ type graph map[string][]string
 
 func loadGraph(t *testing.T) graph {
 	// The test cache sees only what this process reads, so it has to look at the sources too.
-	require.NoError(t, filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
+	require.NoError(t, filepath.WalkDir("..", func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules") {
 			return filepath.SkipDir
 		}

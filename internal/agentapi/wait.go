@@ -96,7 +96,7 @@ func (w *waiter) step() (any, error) {
 		if err := json.Unmarshal(ended.Farewell, news); err != nil {
 			return nil, err
 		}
-		return w.tell(ended, commanders.Ended, matchNews{phaseMatch, news})
+		return w.tell(ended, commanders.Ended, matchNews{phaseMatch, news}), nil
 	}
 	if seat := w.agent.Open(w.role); seat != nil {
 		return w.onSeat(seat)
@@ -158,11 +158,11 @@ func (w *waiter) onSeat(seat *commanders.Seat) (any, error) {
 	}
 	switch {
 	case result.Ended:
-		return w.tell(seat, commanders.Ended, matchNews{phaseMatch, result.News})
+		return w.tell(seat, commanders.Ended, matchNews{phaseMatch, result.News}), nil
 	case result.News != nil:
-		return w.tell(seat, commanders.Started, matchNews{phaseMatch, result.News})
+		return w.tell(seat, commanders.Started, matchNews{phaseMatch, result.News}), nil
 	default:
-		return w.tell(seat, commanders.Seated, waitingState(seat, result.Readiness))
+		return w.tell(seat, commanders.Seated, waitingState(seat, result.Readiness)), nil
 	}
 }
 
@@ -187,9 +187,9 @@ func (w *waiter) watchCredential(parked context.Context, end context.CancelCause
 }
 
 // tell returns a result that carries a notice. If that cannot be noted, the next wait carries it again.
-func (w *waiter) tell(seat *commanders.Seat, notice commanders.Notice, result any) (any, error) {
+func (w *waiter) tell(seat *commanders.Seat, notice commanders.Notice, result any) any {
 	if err := w.Commanders.Tell(w.ctx, w.agent, seat, notice); err != nil && w.ctx.Err() == nil {
 		w.Log.Warn("a notice was not marked as told", "match", seat.Match, "error", err)
 	}
-	return result, nil
+	return result
 }

@@ -53,7 +53,7 @@ func (h *hop) run(ctx context.Context, client connecthttp.HTTPClient, url, secre
 	}()
 	sending.Go(func() {
 		// Receive reports why a send failed. It does not see ctx end unless the sending side is closed.
-		defer stream.CloseSend()
+		defer func() { _ = stream.CloseSend() }()
 		if stream.SendHeaders() == nil {
 			_ = h.requests.Drain(ctx, func(batch []*hopv1.Request) error { return stream.Send(&hopv1.Requests{Requests: batch}) })
 		}
