@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -65,4 +67,11 @@ func requireStampsInOrder(t *testing.T, r record) (lags []int) {
 	}
 	require.NotEmpty(t, lags, "the policy never acted")
 	return lags
+}
+
+func logPace(t *testing.T, ticks int, took time.Duration, lags []int) {
+	t.Helper()
+	slices.Sort(lags)
+	t.Logf("%.1f ticks a second; the policy acted on %d of %d ticks, %d ticks late (median; at most %d)",
+		float64(ticks)/took.Seconds(), len(lags), ticks, lags[len(lags)/2], slices.Max(lags))
 }

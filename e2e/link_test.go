@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"slices"
 	"testing"
 	"time"
 
@@ -37,10 +36,7 @@ func TestTagOverASlowLink(t *testing.T) {
 			assert.Equal(t, ticks, number(t, end, "tick"))
 			played := tb.finalRecord()
 			calls.check(played)
-			lags := requireStampsInOrder(t, played)
-			slices.Sort(lags)
-			t.Logf("%.1f ticks a second; the policy acted on %d of %d ticks, %d ticks late (median; at most %d)",
-				ticks/took.Seconds(), len(lags), ticks, lags[len(lags)/2], slices.Max(lags))
+			logPace(t, ticks, took, requireStampsInOrder(t, played))
 		})
 	}
 }

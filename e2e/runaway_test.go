@@ -72,3 +72,28 @@ func TestRunawayPoliciesHarmNoOtherMatch(t *testing.T) {
 	deployPolicy(t, author, stampPolicy)
 	until(t, "a sound policy plays in the same seat", func() bool { return number(t, status(author), "policy.intentsEmitted") > 0 })
 }
+
+// This one takes every core, so it does not run in parallel.
+func TestAMatchEndsBesidePoliciesThatNeverStop(t *testing.T) {
+	const hogs, ticks = 8, 200
+	d := deploy(t)
+	var authors []*servicetest.Agent
+	for range hogs {
+		agent := hostTag(t, d.newStudio(t), 72_000).connect(t)
+		deployPolicy(t, agent, "let calls = 0; function think() { while (calls > 0); calls++; return []; }")
+		authors = append(authors, agent)
+	}
+	tb := hostTag(t, d.newStudio(t), ticks)
+	bystander := tb.connect(t)
+	deployPolicy(t, bystander, stampPolicy)
+	for _, agent := range authors {
+		agent.Begin()
+	}
+	bystander.Begin()
+	began := time.Now()
+	awaitEnd(t, bystander)
+	logPace(t, ticks, time.Since(began), requireStampsInOrder(t, tb.finalRecord()))
+	for _, agent := range authors {
+		until(t, "the loop times out", func() bool { return agent.OK("policy_status", nil).Get("policy.lastError.code") == "timeout" })
+	}
+}
