@@ -54,6 +54,7 @@ func (in *Instance) turn(budget int64, work func() *Error) *Error {
 	defer in.pass.leave()
 	failure := work()
 	in.vm.RunJobs()
+	in.pass.overran = in.vm.Overdrawn()
 	switch {
 	case in.vm.Err() != nil:
 		return in.stopped(in.vm.Err(), budget)

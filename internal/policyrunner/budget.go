@@ -2,7 +2,7 @@ package policyrunner
 
 import "github.com/seatline/seatline/internal/policyrunner/quickjs"
 
-// FuelPerMs is the fuel that each of a manifest's msPerCall buys. It is over twice the most that QuickJS on V8
+// FuelPerMs is the fuel that each of a manifest's msPerCall buys. It is twice the most that QuickJS on V8
 // gets through in a millisecond, which `go run ./perf fuel` measures.
 const FuelPerMs = 100_000_000
 

@@ -11,15 +11,17 @@ type lanes chan struct{}
 
 func newLanes() lanes { return make(lanes, max(1, runtime.GOMAXPROCS(0)-1)) }
 
-// pass is one call's place in the lanes.
+// pass is one instance's place in the lanes.
 type pass struct {
 	lanes lanes
 	held  bool
+	// overran is set after a call that timed out. The next one, likely to do the same, gets no head start.
+	overran bool
 }
 
 // refilled sends a long call to the back of the queue.
 func (p *pass) refilled(used int64) {
-	if used < longCall {
+	if used < longCall && !p.overran {
 		return
 	}
 	p.leave()

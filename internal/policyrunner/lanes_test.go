@@ -44,5 +44,16 @@ func TestLongCallsQueueWhileShortOnesPass(t *testing.T) {
 			require.ErrorContains(t, <-ended, string(Timeout))
 		}
 		require.Empty(t, e.lanes)
+
+		in, err := e.Load(m, Artifact{"js", "let turns = Infinity; function init() { const n = turns; turns = 1e4; for (let i = 0; i < n; i++); } function think() {}"}, 1)
+		require.NoError(t, err)
+		defer in.Close()
+		require.ErrorContains(t, in.Init(nil), string(Timeout))
+		occupant.refilled(longCall)
+		go func() { ended <- in.Init(nil) }()
+		synctest.Wait()
+		require.Empty(t, ended, "after a timeout, the next call queues from its first refill")
+		occupant.leave()
+		require.NoError(t, <-ended)
 	})
 }

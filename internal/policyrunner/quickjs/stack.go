@@ -10,9 +10,9 @@ import (
 const (
 	stackPointer = 0 // the global
 	stackTop     = 5_333_088
-	// maxStack is where QuickJS throws its own stack overflow error. The original engine has 256 KiB, and
-	// patches/frame.wat adds up to a quarter to a frame.
-	maxStack = 320 << 10
+	// maxStack is where QuickJS throws its own stack overflow error. It allows as many calls as 256 KiB does in the
+	// unpatched engine, since patches/frame.wat makes the smallest frames 60% larger.
+	maxStack = 416 << 10
 	// stackFloor is where recursion that QuickJS does not check traps. The data is over 3 MiB further down.
 	stackFloor = stackTop - 4*maxStack
 	// A frame below stackDeep sets the word at deepFlagAddress.
