@@ -37,7 +37,7 @@ var rules = []rule{
 	{"internal/agentapi", "internal/studioapi", "an agent's credential must have no path to a studio's calls"},
 	{"internal/studioapi", "internal/agentapi", "the edges share only the domain"},
 	{"sdk|examples", "internal", "a studio builds these outside this module"},
-	{"cmd/(api|worker)", "examples|sdk|internal/(dev|store/embedded)", "the service runs no game and no database of its own"},
+	{"cmd/(api|worker)", "examples|internal/(dev|store/embedded)", "the service has no game and no database of its own"},
 	{"cmd", "testing|github.com/stretchr|pgregory.net|go.uber.org/goleak|(internal|e2e)/.*test", "test helpers stay out of binaries"},
 }
 

@@ -1,6 +1,10 @@
 package game
 
-import "github.com/go-json-experiment/json/jsontext"
+import (
+	"errors"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // Definition is how the SDK makes a game and its built-in bots.
 type Definition struct {
@@ -8,6 +12,13 @@ type Definition struct {
 	New func(seed int64, options jsontext.Value) (Adapter, error)
 	// Bot makes a bot at one of the manifest's opponents. The seed differs from seat to seat.
 	Bot func(seat Seat, level string, seed int64) Bot
+}
+
+func (d Definition) check() error {
+	if d.New == nil || d.Bot == nil {
+		return errors.New("the Definition needs both New and Bot")
+	}
+	return nil
 }
 
 // Adapter is one match of a game. Values that it returns are marshalled as JSON before it is called
@@ -83,7 +94,7 @@ const (
 	SourceAgent    Source = "agent"
 	SourcePolicy   Source = "policy"
 	SourceBot      Source = "bot"
-	SourceFallback Source = "fallback" // a built-in bot in an agent's seat
+	SourceFallback Source = "fallback" // a built-in bot in an agent's or a policy's seat
 	SourceOwner    Source = "owner"    // a human, through [Match.Submit]
 )
 

@@ -47,6 +47,7 @@ type channel struct {
 	arrived bell   // there is mail for the game
 	flush   func() // there is something for the service
 	done    chan struct{}
+	job     bool
 
 	mu          sync.Mutex
 	commands    []command
@@ -60,6 +61,7 @@ type channel struct {
 	urgent          bool // send an uplink even with no frame
 	heardAt, sentAt time.Time
 	pausedUntil     time.Time
+	takenAt         time.Time // of a take whose commit has yet to come
 	ended           bool
 	result          *seatlinev1.MatchResult
 	err             error
@@ -84,9 +86,10 @@ type mail struct {
 func (c *channel) take() (mail, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.takenAt = time.Now()
 	m := mail{
 		epoch: c.seen.epoch, commands: c.commands, submissions: c.submissions,
-		silent: time.Since(c.heardAt) >= silentAfter, congested: c.outbox.congested(),
+		silent: c.takenAt.Sub(c.heardAt) >= silentAfter, congested: c.outbox.congested(),
 	}
 	c.commands, c.submissions = nil, nil
 	return m, !c.ended
@@ -99,7 +102,7 @@ func (c *channel) commit(epoch, tick int64, frames []*seatlinev1.Frame, tookComm
 	if c.ended {
 		return
 	}
-	c.tick = tick
+	c.tick, c.takenAt = tick, time.Time{}
 	if epoch == c.seen.epoch && epoch != c.confirmed.epoch {
 		// The new holder asked for none of these, and might take their refs for its own.
 		c.outbox.dropObservations(1, c.outbox.newest)

@@ -23,6 +23,7 @@ type Client struct {
 	Matches    seatlinev1connect.MatchServiceClient
 
 	cfg        Config
+	simulators seatlinev1connect.SimulatorServiceClient
 	management pool
 	carrier    carrier
 
@@ -45,6 +46,7 @@ func Dial(cfg Config) (*Client, error) {
 	c.Games = seatlinev1connect.NewGameServiceClient(rpc)
 	c.Commanders = seatlinev1connect.NewCommanderServiceClient(rpc)
 	c.Matches = seatlinev1connect.NewMatchServiceClient(rpc)
+	c.simulators = seatlinev1connect.NewSimulatorServiceClient(rpc)
 	c.life, c.stop = context.WithCancel(context.Background())
 	return c, nil
 }
@@ -67,8 +69,8 @@ func (c *Client) Close() {
 // CreateMatch creates a match at the service, makes its game and puts it on the link.
 // Play it with [Match.Run], or with [Match.Tick] from the game's own loop.
 func (c *Client) CreateMatch(ctx context.Context, req *seatlinev1.CreateMatchRequest, def Definition) (*Match, error) {
-	if def.New == nil || def.Bot == nil {
-		return nil, errors.New("create a match: the Definition needs both New and Bot")
+	if err := def.check(); err != nil {
+		return nil, fmt.Errorf("create a match: %w", err)
 	}
 	created, err := c.Matches.CreateMatch(ctx, req)
 	if err != nil {

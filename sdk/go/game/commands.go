@@ -8,7 +8,8 @@ import (
 
 // read acts on all that has come since the last Tick or Poll.
 func (m *Match) read(mail mail) {
-	if !m.greeted {
+	// The greeting is not in the record, so a local match does without it.
+	if !m.greeted && !m.local {
 		m.greeted = true
 		for _, s := range m.seats {
 			m.inform(s)

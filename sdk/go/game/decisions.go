@@ -31,16 +31,19 @@ func (m *Match) turns() (Awaiter, bool) {
 
 // openDecisions gives each seat with a standing request at most one decision a tick.
 func (m *Match) openDecisions() {
-	if !m.lockstep || !m.resumed {
+	if !m.lockstep || !m.resumed || m.truncated {
 		return
 	}
 	turns, hasTurns := m.turns()
-	for _, s := range m.seats {
+	for i, s := range m.seats {
 		if s.standing == nil || s.team.out() || s.turn.decidedAt == m.tick {
 			continue
 		}
 		if hasTurns && turns.Awaiting(s.Seat) || !hasTurns && m.tick%s.standing.GetEvery() == 0 {
-			m.decisions++
+			if m.decisions++; m.local {
+				// The record holds no count, and an agent's number must mean the same turn after a rebuild.
+				m.decisions = m.tick*int64(len(m.seats)) + int64(i) + 1
+			}
 			m.quiet = 0
 			s.turn.decision, s.turn.unasked, s.turn.decidedAt = m.decisions, true, m.tick
 		}
@@ -68,8 +71,11 @@ func (m *Match) awaitsAnyone() bool {
 const quietLimit = 4096
 
 // idling says that stepping faster than the tick rate would only burn a core: nothing has happened
-// for long, or a turn has just gone by unused, as that of a held seat does.
+// for long, or a turn has just gone by unused, as that of a held seat does. A job ends by itself.
 func (m *Match) idling() bool {
+	if m.isJob() {
+		return false
+	}
 	if m.quiet >= quietLimit {
 		return true
 	}

@@ -13,4 +13,7 @@
 // done once the service has stored its result. While the service is silent, a realtime match gives
 // its agents' seats to the game's bots and a lockstep match waits. A fault that repeating cannot
 // mend (a panic, a refused key or frame, an unknown match) ends the match concerned with an error.
+//
+// [Client.Simulate] plays the service's practice jobs through the same two halves. A [Local] match
+// has the game's half alone, and a function in place of the network.
 package game

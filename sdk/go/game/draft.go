@@ -17,10 +17,18 @@ type draft struct {
 
 func (d *draft) room(part proto.Message) *seatlinev1.Frame {
 	size := proto.Size(part)
-	if len(d.frames) == 0 || d.bytes+size > frameBytes {
+	if d.bytes > 0 && d.bytes+size > frameBytes {
 		d.frames, d.bytes = append(d.frames, &seatlinev1.Frame{}), 0
 	}
 	d.bytes += size
+	return d.open()
+}
+
+// open returns the last frame, and makes one if there is none.
+func (d *draft) open() *seatlinev1.Frame {
+	if len(d.frames) == 0 {
+		d.frames = append(d.frames, &seatlinev1.Frame{})
+	}
 	return d.frames[len(d.frames)-1]
 }
 

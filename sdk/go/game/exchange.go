@@ -17,7 +17,7 @@ const (
 func (c *channel) uplink(now time.Time, budget int) (*seatlinev1.MatchUplink, int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.ended {
+	if c.ended || c.hung(now) {
 		return nil, 0
 	}
 	var frames []*seatlinev1.Frame
@@ -41,10 +41,15 @@ func (c *channel) uplink(now time.Time, budget int) (*seatlinev1.MatchUplink, in
 func (c *channel) parking(now time.Time) *seatlinev1.MatchUplink {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.ended || c.seen.epoch != c.confirmed.epoch || now.Before(c.pausedUntil) {
+	if c.ended || c.hung(now) || c.seen.epoch != c.confirmed.epoch || now.Before(c.pausedUntil) {
 		return nil
 	}
 	return c.heartbeat()
+}
+
+// hung says that a job's adapter has not come back. Its heartbeats stop, so that the service fails it.
+func (c *channel) hung(now time.Time) bool {
+	return c.job && c.seen.epoch != 0 && !c.takenAt.IsZero() && now.Sub(c.takenAt) >= silentAfter
 }
 
 func (c *channel) heartbeat() *seatlinev1.MatchUplink {

@@ -64,7 +64,7 @@ func (m *Match) think(s *seat) {
 		s.bot = m.newBot(s.Seat, s.botLevel, botSeed(m.created.GetMatch().GetSeed(), s.Seat))
 	}
 	source := SourceBot
-	if s.info.Controller == "agent" {
+	if commanded(s.granted) {
 		source = SourceFallback
 	}
 	for _, intent := range s.bot.Think(m.adapter.Observe(s.Seat, s.botSawAt, nil)) {

@@ -98,12 +98,14 @@ func (l *link) run(ctx context.Context) {
 			backoff = minBackoff
 		}
 		select {
-		case <-time.After(backoff/2 + rand.N(backoff/2)):
+		case <-time.After(jitter(backoff)):
 		case <-ctx.Done():
 		}
 		backoff = min(2*backoff, maxBackoff)
 	}
 }
+
+func jitter(d time.Duration) time.Duration { return d/2 + rand.N(d/2) }
 
 func (l *link) awaitMatch(ctx context.Context) bool {
 	for len(l.live()) == 0 && ctx.Err() == nil {

@@ -5,9 +5,14 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"time"
 
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
 )
+
+// strideTime is how long a job that awaits nobody steps before it makes a frame. A frame for each
+// tick would flood the service, and then wait to be confirmed.
+const strideTime = 2 * time.Millisecond
 
 // Match is one match on the link. Tick, Poll, Run, OnEnd, Ticks and Started belong to one goroutine
 // at a time, the game's; the other methods are safe anywhere.
@@ -21,6 +26,8 @@ type Match struct {
 	newBot   func(Seat, string, int64) Bot
 	onEnd    func(map[string]Outcome, map[string]int)
 	lockstep bool
+	local    bool    // see [Local]
+	maxTicks int64   // of a simulator's job, and otherwise 0
 	seats    []*seat // in the manifest's order
 	teams    []*team
 
@@ -31,6 +38,7 @@ type Match struct {
 	resumed   bool // this epoch's Start has come
 	linkDown  bool
 	over      bool // every team is final
+	truncated bool // a job has made its last step, and some team is still running
 	decisions int64
 	quiet     int // steps since the last decision, accepted intent or event
 
@@ -42,13 +50,17 @@ type Match struct {
 func newMatch(created *seatlinev1.CreateMatchResponse, adapter Adapter, def Definition, ch *channel) *Match {
 	m := &Match{
 		created: created, channel: ch, log: ch.log, adapter: adapter, newBot: def.Bot,
-		lockstep: created.GetMatch().GetClock() == "lockstep", faults: map[string]bool{},
+		lockstep: created.GetMatch().GetClock() == "lockstep", maxTicks: created.GetMatch().GetMaxTicks(),
+		faults: map[string]bool{},
 	}
+	ch.job = m.isJob()
 	for _, state := range created.GetMatch().GetSeats() {
 		m.seats = append(m.seats, newSeat(state, m.team(state.GetSeat().GetTeam())))
 	}
 	return m
 }
+
+func (m *Match) isJob() bool { return m.maxTicks > 0 }
 
 // ID is the match's id at the service.
 func (m *Match) ID() string { return m.created.GetMatch().GetId() }
@@ -101,22 +113,21 @@ func (m *Match) advance(step bool) (err error) {
 		_, err = m.Result()
 		return err
 	}
+	if m.local && mail.epoch == 0 {
+		return nil // The adapter hears of its seats first, and they come with the first downlink.
+	}
 	defer func() {
-		if cause := recover(); cause != nil {
-			m.channel.fail(fmt.Errorf("%w: panic at tick %d: %v", ErrAdapter, m.tick, cause), "stack", string(debug.Stack()))
-			_, err = m.Result()
-		}
 		// Only a panic leaves any of these unanswered.
 		for _, sub := range mail.submissions {
 			sub.answer(ErrGameOver)
 		}
 	}()
+	defer m.failOnPanic(&err)
 
 	m.read(mail)
 	m.openDecisions()
 	if step && m.mayStep(mail) {
-		m.step()
-		m.openDecisions()
+		m.stride(mail)
 	}
 	m.collectEvents()
 	m.renderObservations()
@@ -126,11 +137,37 @@ func (m *Match) advance(step bool) (err error) {
 	return nil
 }
 
-func (m *Match) mayStep(mail mail) bool {
-	if !m.started || m.over {
-		return false
+// failOnPanic, when deferred, gives the match up if the game's code has panicked.
+func (m *Match) failOnPanic(err *error) {
+	if cause := recover(); cause != nil {
+		m.channel.fail(fmt.Errorf("%w: panic at tick %d: %v", ErrAdapter, m.tick, cause), "stack", string(debug.Stack()))
+		_, *err = m.Result()
 	}
-	return !m.lockstep || m.resumed && !mail.silent && !mail.congested && !m.awaitsAnyone()
+}
+
+func (m *Match) mayStep(mail mail) bool {
+	switch {
+	case !m.started || m.over || m.truncated:
+		return false
+	case m.lockstep:
+		return m.resumed && !mail.silent && !mail.congested && !m.awaitsAnyone()
+	}
+	// A local match is rebuilt from its record, so it would rather stand than drop a frame.
+	return !m.local || !mail.congested
+}
+
+// stride makes one step, or for a job as many as can share a frame.
+func (m *Match) stride(mail mail) {
+	for began := time.Now(); ; m.collectEvents() {
+		m.step()
+		m.openDecisions()
+		if !m.isJob() || !m.mayStep(mail) || m.owesOutcome() || time.Since(began) >= strideTime {
+			break
+		}
+	}
+	if m.local {
+		m.draft.open() // Only a frame makes the tick durable.
+	}
 }
 
 // step lets every bot think on the same state, then applies the seats' intents in order, and steps.
@@ -145,11 +182,15 @@ func (m *Match) step() {
 		}
 		s.turn.intents = s.turn.intents[:0]
 	}
-	if m.over {
-		return
+	if !m.over {
+		m.stepGame()
 	}
+}
+
+func (m *Match) stepGame() {
 	m.adapter.Step()
 	m.tick++
 	m.quiet++
 	m.settle()
+	m.truncated = m.isJob() && m.tick >= m.maxTicks && !m.over
 }

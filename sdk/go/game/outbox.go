@@ -82,6 +82,7 @@ func (o *outbox) dropObservations(from, to int64) {
 			o.bytes -= kept.bytes
 			*kept = keep(&seatlinev1.Frame{
 				Seq: seq, Tick: kept.Tick, Entries: kept.Entries, Events: kept.Events, Outcomes: kept.Outcomes,
+				Truncated: kept.Truncated,
 			})
 			o.bytes += kept.bytes
 		}

@@ -92,7 +92,7 @@ type eventCursor struct {
 
 func (m *Match) collectEvents() {
 	for _, s := range m.seats {
-		if s.info.Controller != "agent" || s.team.reported {
+		if s.granted.GetController() != "agent" || s.team.reported {
 			s.events = eventCursor{since: m.tick}
 			continue
 		}

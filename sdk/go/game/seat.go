@@ -16,15 +16,15 @@ func seatOf(s *seatlinev1.Seat) Seat { return Seat{Team: s.GetTeam(), Role: s.Ge
 
 // SeatInfo says who holds a seat and who really drives it.
 type SeatInfo struct {
-	// Controller is "human", "agent", "bot" or "none".
+	// Controller is "human", "agent", "policy" (a saved policy, with no agent), "bot" or "none".
 	Controller string
 	// Driver is "live" (the agent is present), "policy", "bot", "held", "human" or "none".
 	Driver string
-	// LinkDown is set on an agent's seat while a bot drives it because the service is silent.
+	// LinkDown is set on an agent's or a policy's seat while a bot drives it because the service is silent.
 	LinkDown bool
 	BotLevel string
 	Mandate  Mandate
-	// Commander, CommanderName and Readiness are set on an agent's seat. The name is a player's text.
+	// Commander, CommanderName and Readiness are set on those seats. The name is a player's text.
 	Commander, CommanderName, Readiness string
 }
 
@@ -62,10 +62,15 @@ func newSeat(state *seatlinev1.SeatState, t *team) *seat {
 	}
 }
 
+// commanded says whether a seat is played through the service.
+func commanded(state *seatlinev1.SeatState) bool {
+	return state.GetController() == "agent" || state.GetController() == "policy"
+}
+
 // inform tells the adapter who drives a seat now, and returns that state.
 func (m *Match) inform(s *seat) *seatlinev1.SeatState {
 	state := s.granted
-	cutOff := m.linkDown && state.GetController() == "agent"
+	cutOff := m.linkDown && commanded(state)
 	if cutOff {
 		state = proto.CloneOf(state)
 		state.Driver = "bot"
@@ -95,7 +100,7 @@ func (m *Match) reseat(s *seat) {
 	m.draft.entry(&seatlinev1.Entry{Tick: m.tick, Kind: &seatlinev1.Entry_Seat{Seat: now}})
 }
 
-// setLinkDown hands a realtime match's agent seats to the bots, or back.
+// setLinkDown hands a realtime match's commanded seats to the bots, or back.
 func (m *Match) setLinkDown(down bool) {
 	if down == m.linkDown {
 		return
@@ -107,7 +112,7 @@ func (m *Match) setLinkDown(down bool) {
 		m.log.Info("the service is back; the agents have their seats again", "tick", m.tick)
 	}
 	for _, s := range m.seats {
-		if s.granted.GetController() == "agent" {
+		if commanded(s.granted) {
 			m.reseat(s)
 		}
 	}

@@ -2,6 +2,7 @@ package game
 
 import (
 	"fmt"
+	"slices"
 
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
 )
@@ -42,7 +43,7 @@ func (m *Match) settle() {
 			m.over = false
 		case Win, Loss, Draw:
 			t.outcome, t.outAt = outcome, m.tick
-			t.report = m.output("Report", Seat{Team: t.name}, m.adapter.Report(t.name))
+			t.report = m.report(t)
 			if ranker, ok := m.adapter.(Ranker); ok {
 				t.rank = max(0, ranker.Rank(t.name))
 			}
@@ -61,6 +62,34 @@ func (m *Match) reportOutcomes() {
 			})
 		}
 	}
+	if m.truncated && m.owesReports() {
+		m.reportTruncation()
+	}
+}
+
+// owesOutcome says that the frame must go now, because its tick is when the service takes a team to have gone out.
+func (m *Match) owesOutcome() bool {
+	return slices.ContainsFunc(m.teams, func(t *team) bool { return t.out() && !t.reported })
+}
+
+func (m *Match) owesReports() bool {
+	return slices.ContainsFunc(m.teams, func(t *team) bool { return !t.reported })
+}
+
+// reportTruncation closes a job's last frame with the reports of the teams that are still running.
+func (m *Match) reportTruncation() {
+	last := m.draft.open()
+	last.Truncated = true
+	for _, t := range m.teams {
+		if !t.reported {
+			t.reported = true
+			last.Outcomes = append(last.Outcomes, &seatlinev1.TeamOutcome{Team: t.name, Outcome: string(Running), Report: m.report(t)})
+		}
+	}
+}
+
+func (m *Match) report(t *team) string {
+	return m.output("Report", Seat{Team: t.name}, m.adapter.Report(t.name))
 }
 
 func (m *Match) announceEnd() {
