@@ -44,8 +44,8 @@ func (c *fuelCmd) Run(ctx context.Context, dir baselines) error {
 	fmt.Printf("%-14s %7s %21s %16s\n", "script", "ratio", "fuel per baseline ms", "fuel per our ms")
 	var most float64
 	for _, name := range slices.Sorted(maps.Keys(scripts)) {
-		w.policyFile, w.policy.Code = filepath.Join(temp, "policy.js"), "function think(obs) { "+scripts[name]+" return []; }"
-		if err := os.WriteFile(w.policyFile, []byte(w.policy.Code), 0o600); err != nil {
+		w.policyFile, w.policy.Code = filepath.Join(temp, "policy.js"), []byte("function think(obs) { "+scripts[name]+" return []; }")
+		if err := os.WriteFile(w.policyFile, w.policy.Code, 0o600); err != nil {
 			return err
 		}
 		r, err := sides.compare(ctx, w, 1)

@@ -19,7 +19,7 @@ const measureFor = 500 * time.Millisecond
 
 type workload struct {
 	manifest     *manifest.Manifest
-	policy       policyrunner.Artifact
+	policy       policyrunner.Program
 	observations [][]byte
 	// The same for the baseline.
 	policyFile, observationsFile string
@@ -37,7 +37,7 @@ func readWorkload(dir string) (*workload, error) {
 	if err != nil {
 		return nil, err
 	}
-	policy, observations := policyrunner.Artifact{Runtime: "js", Code: string(code)}, bytes.Split(bytes.TrimSpace(lines), []byte("\n"))
+	policy, observations := policyrunner.Program{Runtime: "js", Code: code}, bytes.Split(bytes.TrimSpace(lines), []byte("\n"))
 	return &workload{m, policy, observations, policyFile, observationsFile}, nil
 }
 
@@ -78,7 +78,7 @@ func (w *workload) pass(instances []*policyrunner.Instance, replies io.Writer) (
 	for _, observation := range w.observations {
 		var result policyrunner.Result
 		for _, in := range instances {
-			if result, err = in.Think(observation); err != nil {
+			if result, err = in.Think(observation, nil); err != nil {
 				return 0, err
 			}
 			fuel += result.Fuel

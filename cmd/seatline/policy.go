@@ -54,7 +54,7 @@ func (c *policyTryCmd) run(ctx context.Context, out io.Writer) error {
 		return errors.Join(report.add(0, policyrunner.Result{}, err, runner.TakeLogs()), errors.New("the policy did not start"))
 	}
 	if err := c.eachObservation(ctx, func(line int, observation []byte) error {
-		result, err := runner.Think(observation)
+		result, err := runner.Think(observation, nil)
 		return report.add(line, result, err, runner.TakeLogs())
 	}); err != nil {
 		return err
@@ -62,12 +62,12 @@ func (c *policyTryCmd) run(ctx context.Context, out io.Writer) error {
 	return report.finish(runner)
 }
 
-func (c *policyTryCmd) readInputs() (artifact policyrunner.Artifact, matchData []byte, err error) {
+func (c *policyTryCmd) readInputs() (artifact policyrunner.Program, matchData []byte, err error) {
 	code, err := readPolicyText(c.Policy)
 	if err == nil && c.MatchData != "" {
 		matchData, err = readPolicyText(c.MatchData)
 	}
-	artifact = policyrunner.Artifact{Runtime: "js", Code: string(code)}
+	artifact = policyrunner.Program{Runtime: "js", Code: code}
 	if bytes.HasPrefix(code, []byte("\x00asm")) {
 		artifact.Runtime = "wasm"
 	}

@@ -111,11 +111,11 @@ func TestThePolicyPlaysTheSamplesWithOrWithoutTheMap(t *testing.T) {
 		return data
 	}
 	for _, matchData := range [][]byte{read("match-data.json"), nil} {
-		runner := sandbox.Run(checked(t), policyrunner.Artifact{Runtime: "js", Code: string(read("skill/policy.js"))}, 0, matchData)
+		runner := sandbox.Run(checked(t), policyrunner.Program{Runtime: "js", Code: read("skill/policy.js")}, 0, matchData)
 		t.Cleanup(runner.Close)
 		var intents [][]byte
 		for observation := range bytes.Lines(read("observations.jsonl")) {
-			result, err := runner.Think(observation)
+			result, err := runner.Think(observation, nil)
 			require.NoError(t, err)
 			intents = append(intents, result.Intents...)
 		}

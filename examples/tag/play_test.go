@@ -56,11 +56,11 @@ func examplePolicy(lag int) entrant {
 		require.NoError(t, err)
 		code, err := os.ReadFile("skill/policy.js")
 		require.NoError(t, err)
-		runner := sandbox.Run(checked(t), policyrunner.Artifact{Runtime: "js", Code: string(code)}, uint64(seed), encode(t, w.MatchData(seat)))
+		runner := sandbox.Run(checked(t), policyrunner.Program{Runtime: "js", Code: code}, uint64(seed), encode(t, w.MatchData(seat)))
 		t.Cleanup(runner.Close)
 		underway := make([][]any, lag)
 		return game.BotFunc(func(observation any) []any {
-			result, err := runner.Think(encode(t, observation))
+			result, err := runner.Think(encode(t, observation), nil)
 			require.NoError(t, err)
 			require.Zero(t, result.Dropped)
 			var intents []any

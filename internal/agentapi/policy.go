@@ -15,7 +15,7 @@ func (c *call) library() commanders.Library {
 
 func (c *call) deploy() (any, error) {
 	c.args.require("runtime", "code")
-	artifact := policyrunner.Artifact{Runtime: c.args.text("runtime"), Code: c.args.text("code")}
+	artifact := policyrunner.Program{Runtime: c.args.text("runtime"), Code: []byte(c.args.text("code"))}
 	if c.args.err != nil {
 		return nil, c.args.err
 	}
@@ -34,7 +34,7 @@ func (c *call) deploy() (any, error) {
 }
 
 // deployForLater stores a policy that loads. It is probed, and only then plays, when there is a seat to observe.
-func (c *call) deployForLater(artifact policyrunner.Artifact) (any, error) {
+func (c *call) deployForLater(artifact policyrunner.Program) (any, error) {
 	m := c.surface.Manifest
 	own, err := c.settings()
 	if err != nil {

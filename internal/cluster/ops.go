@@ -27,7 +27,7 @@ var (
 // CheckRequest is a policy that has no seat yet.
 type CheckRequest struct {
 	Game, Version string
-	Artifact      policyrunner.Artifact
+	Artifact      policyrunner.Program
 }
 
 // CheckPolicy loads a policy on any worker, since an api runs no stranger's code.

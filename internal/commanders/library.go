@@ -34,20 +34,20 @@ func (l Library) Versions(ctx context.Context) ([]matches.PolicyVersion, error) 
 }
 
 // Artifact returns one version's code.
-func (l Library) Artifact(ctx context.Context, version int) (policyrunner.Artifact, error) {
+func (l Library) Artifact(ctx context.Context, version int) (policyrunner.Program, error) {
 	row, err := l.Store.For(l.Tenant).GetPolicyCode(ctx, db.GetPolicyCodeParams{Commander: l.Commander, Role: l.Role, PolicyVersion: int32(version)})
-	return policyrunner.Artifact{Runtime: row.Runtime, Code: string(row.Code)}, err
+	return policyrunner.Program{Runtime: row.Runtime, Code: row.Code}, err
 }
 
 // Add stores the next version, and forgets the oldest beyond ten.
-func (l Library) Add(ctx context.Context, a policyrunner.Artifact, policyHash string, probe matches.Verdict) (int, error) {
+func (l Library) Add(ctx context.Context, a policyrunner.Program, policyHash string, probe matches.Verdict) (int, error) {
 	var version int32
 	err := l.Store.Tx(ctx, l.Tenant, func(q *db.Queries) (err error) {
 		if _, err := lock(ctx, q, l.Commander); err != nil {
 			return err
 		}
 		version, err = q.AddPolicy(ctx, db.AddPolicyParams{
-			Commander: l.Commander, Role: l.Role, Runtime: a.Runtime, Code: []byte(a.Code), PolicyHash: policyHash, Probe: string(probe),
+			Commander: l.Commander, Role: l.Role, Runtime: a.Runtime, Code: a.Code, PolicyHash: policyHash, Probe: string(probe),
 		})
 		if err != nil {
 			return err

@@ -27,7 +27,7 @@ type deploys struct {
 // DeployRequest is a policy for a seat.
 type DeployRequest struct {
 	Caller
-	Artifact policyrunner.Artifact
+	Artifact policyrunner.Program
 }
 
 // Deployed is the result of a deploy.
@@ -104,7 +104,7 @@ func (m *Match) takeTurn(ctx context.Context, s *seat) (release func(), err erro
 }
 
 // probe runs a throw-away instance on a real observation. An error is the game's or ours, never the policy's.
-func (m *Match) probe(ctx context.Context, s *seat, artifact policyrunner.Artifact) (t trial, err error) {
+func (m *Match) probe(ctx context.Context, s *seat, artifact policyrunner.Program) (t trial, err error) {
 	instance, err := m.cfg.Engine.Load(m.cfg.Manifest, artifact, m.policySeed(s))
 	if err != nil {
 		t.Deployed, err = failedDeploy(err, nil)
@@ -121,7 +121,7 @@ func (m *Match) probe(ctx context.Context, s *seat, artifact policyrunner.Artifa
 	}
 	var result policyrunner.Result
 	if err = instance.Init(t.matchData); err == nil {
-		result, err = instance.Think(observation)
+		result, err = instance.Think(observation, nil)
 	}
 	if err != nil {
 		t.Deployed, err = failedDeploy(err, instance.TakeLogs())
@@ -138,7 +138,7 @@ func (m *Match) probe(ctx context.Context, s *seat, artifact policyrunner.Artifa
 }
 
 // CheckPolicy is as much of a probe as can be made without a seat: the script must load.
-func CheckPolicy(engine *policyrunner.Engine, m *manifest.Manifest, artifact policyrunner.Artifact) (Deployed, error) {
+func CheckPolicy(engine *policyrunner.Engine, m *manifest.Manifest, artifact policyrunner.Program) (Deployed, error) {
 	instance, err := engine.Load(m, artifact, 0)
 	if err != nil {
 		return failedDeploy(err, nil)

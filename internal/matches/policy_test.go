@@ -98,7 +98,7 @@ func TestOnlyTheNewestObservationIsThoughtOn(t *testing.T) {
 
 func TestSavedPolicyIsProbedAtSeating(t *testing.T) {
 	save := func(r *rig, code, hash string, probe matches.Verdict) {
-		_, _ = r.store.Add(r.t.Context(), policyrunner.Artifact{Runtime: "js", Code: code}, hash, probe)
+		_, _ = r.store.Add(r.t.Context(), policyrunner.Program{Runtime: "js", Code: []byte(code)}, hash, probe)
 	}
 	t.Run("and plays from the first tick", func(t *testing.T) {
 		bubble(t, func(r *rig) {

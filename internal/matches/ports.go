@@ -91,8 +91,8 @@ type Store interface {
 type Library interface {
 	// Versions lists them from the newest.
 	Versions(ctx context.Context) ([]PolicyVersion, error)
-	Artifact(ctx context.Context, version int) (policyrunner.Artifact, error)
-	Add(ctx context.Context, a policyrunner.Artifact, policyHash string, probe Verdict) (version int, err error)
+	Artifact(ctx context.Context, version int) (policyrunner.Program, error)
+	Add(ctx context.Context, a policyrunner.Program, policyHash string, probe Verdict) (version int, err error)
 	// Note stores a version's status, and the verdict if it had none.
 	Note(ctx context.Context, status PolicyStatus, probe Verdict) error
 }

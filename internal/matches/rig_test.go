@@ -61,7 +61,7 @@ func bubble(t *testing.T, test func(*rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		began := time.Now()
 		r := &rig{t: t, game: &game{}, reachable: func() time.Time { return began }, store: &memory{
-			chunks: map[int64]string{}, code: map[int]policyrunner.Artifact{}, roster: matches.Roster{Revision: 1},
+			chunks: map[int64]string{}, code: map[int]policyrunner.Program{}, roster: matches.Roster{Revision: 1},
 		}}
 		for _, team := range duel.Teams.Values {
 			for _, role := range duel.Roles.Values {
@@ -220,7 +220,7 @@ func (r *rig) observing() (matches.Page, error) {
 func (r *rig) deploy(code string) matches.Deployed {
 	r.t.Helper()
 	return must(r, func() (matches.Deployed, error) {
-		return r.Deploy(r.t.Context(), matches.DeployRequest{Caller: r.caller(), Artifact: policyrunner.Artifact{Runtime: "js", Code: code}})
+		return r.Deploy(r.t.Context(), matches.DeployRequest{Caller: r.caller(), Artifact: policyrunner.Program{Runtime: "js", Code: []byte(code)}})
 	})
 }
 

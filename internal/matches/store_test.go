@@ -23,7 +23,7 @@ type memory struct {
 	chunks   map[int64]string
 	end      *matches.Ending
 	versions []matches.PolicyVersion
-	code     map[int]policyrunner.Artifact
+	code     map[int]policyrunner.Program
 }
 
 func (m *memory) with(fn func()) {
@@ -93,12 +93,12 @@ func (m *memory) Versions(context.Context) (all []matches.PolicyVersion, _ error
 	return all, nil
 }
 
-func (m *memory) Artifact(_ context.Context, version int) (a policyrunner.Artifact, _ error) {
+func (m *memory) Artifact(_ context.Context, version int) (a policyrunner.Program, _ error) {
 	m.with(func() { a = m.code[version] })
 	return a, nil
 }
 
-func (m *memory) Add(_ context.Context, a policyrunner.Artifact, hash string, probe matches.Verdict) (version int, _ error) {
+func (m *memory) Add(_ context.Context, a policyrunner.Program, hash string, probe matches.Verdict) (version int, _ error) {
 	m.with(func() {
 		version = len(m.versions) + 1
 		m.versions = append(m.versions, matches.PolicyVersion{PolicyHash: hash, Probe: probe, Status: matches.PolicyStatus{Version: version}})

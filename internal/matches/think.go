@@ -48,7 +48,7 @@ func (m *Match) policySeed(s *seat) uint64 {
 }
 
 // activate replaces the seat's policy with one that is known to work.
-func (m *Match) activate(s *seat, from PolicyResume, artifact policyrunner.Artifact, matchData []byte) {
+func (m *Match) activate(s *seat, from PolicyResume, artifact policyrunner.Program, matchData []byte) {
 	s.policy.stop()
 	p := &activePolicy{status: from.Status, detail: from.Detail, sights: make(chan *sight, 1)}
 	s.policy, s.deploys.resume = p, nil
@@ -57,7 +57,7 @@ func (m *Match) activate(s *seat, from PolicyResume, artifact policyrunner.Artif
 		defer runner.Close()
 		for on := range p.sights {
 			began, restarts := time.Now(), runner.Restarts()
-			result, err := runner.Think([]byte(on.data))
+			result, err := runner.Think([]byte(on.data), nil)
 			t := thought{
 				on: on, err: err, took: time.Since(began), dropped: result.Dropped, logs: runner.TakeLogs(),
 				restarts: runner.Restarts() - restarts, gaveUp: runner.GaveUp(),

@@ -16,6 +16,8 @@ const (
 	exportInit
 	exportThink
 	exportDescribe
+	exportDeclaration
+	exportDirect
 	exportCount
 )
 
@@ -47,7 +49,7 @@ func refusal(reason int) *Error {
 
 // turn runs work on one budget, then the promise jobs that it left, so that none outlives its call.
 // Running out of fuel or memory overrules whatever else came of it.
-func (in *Instance) turn(budget int64, work func() *Error) *Error {
+func (in *script) turn(budget int64, work func() *Error) *Error {
 	in.logs.nextCall()
 	in.vm.Begin(budget, hardLimit(budget))
 	defer in.vm.End()
@@ -65,7 +67,7 @@ func (in *Instance) turn(budget int64, work func() *Error) *Error {
 }
 
 // call calls one of the prelude's functions and returns the text that it gives, if any.
-func (in *Instance) call(export int, argument quickjs.Value) ([]byte, *Error) {
+func (in *script) call(export int, argument quickjs.Value) ([]byte, *Error) {
 	result := in.vm.Call(in.engine.js.Export(export), argument)
 	defer in.vm.Release(result)
 	if reason, ok := result.Int(); ok {
@@ -85,7 +87,7 @@ func (in *Instance) call(export int, argument quickjs.Value) ([]byte, *Error) {
 }
 
 // thrown turns the pending exception into an error. Describing it can run the policy's code, on the same budget.
-func (in *Instance) thrown() *Error {
+func (in *script) thrown() *Error {
 	result := in.vm.Call(in.engine.js.Export(exportDescribe), in.vm.TakeException())
 	if result == quickjs.Exception {
 		result = in.vm.TakeException()

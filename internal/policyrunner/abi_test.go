@@ -37,7 +37,7 @@ func TestInstancesKeepTheirOwnState(t *testing.T) {
 
 func TestABadObservationNeverReachesThePolicy(t *testing.T) {
 	in := load(t, `let calls = 0; const think = () => [++calls]`)
-	_, err := in.Think([]byte(`{"__proto__":{"polluted":true},"n":10}`))
+	_, err := in.Think([]byte(`{"__proto__":{"polluted":true},"n":10}`), nil)
 	var violation *manifest.Violation
 	require.ErrorAs(t, err, &violation)
 	assert.Equal(t, "range", violation.Code)
@@ -45,7 +45,7 @@ func TestABadObservationNeverReachesThePolicy(t *testing.T) {
 }
 
 func TestProtoIsAFieldLikeAnyOther(t *testing.T) {
-	result, err := load(t, `const think = obs => [obs, "polluted" in obs]`).Think([]byte(`{"__proto__":{"polluted":true}}`))
+	result, err := load(t, `const think = obs => [obs, "polluted" in obs]`).Think([]byte(`{"__proto__":{"polluted":true}}`), nil)
 	require.NoError(t, err)
 	assert.Equal(t, [][]byte{[]byte(`{"__proto__":{"polluted":true}}`), []byte("false")}, result.Intents)
 }
@@ -68,7 +68,7 @@ func TestBadOutputKeepsTheInstance(t *testing.T) {
 
 func TestIntentsAreSplitAndCounted(t *testing.T) {
 	in := load(t, `const think = () => [{a: "],\"[\\", b: [1, {}]}, "€😀", undefined, 4, 5]`, func(p *manifest.PolicyMode) { p.MaxIntentsPerCall = 3 })
-	result, err := in.Think(observation(0))
+	result, err := in.Think(observation(0), nil)
 	require.NoError(t, err)
 	_ = append(result.Intents[0], "overrun"...) // It must not reach the next intent
 	assert.Equal(t, [][]byte{[]byte(`{"a":"],\"[\\","b":[1,{}]}`), []byte(`"€😀"`), []byte("null")}, result.Intents)

@@ -19,7 +19,7 @@ func BenchmarkThink(b *testing.B) {
 	require.NoError(b, json.Unmarshal(perfFile(b, "fuel-scripts.json"), &scripts))
 	for _, name := range slices.Sorted(maps.Keys(scripts)) {
 		w := readWorkload(b, "chase")
-		w.policy.Code = "function think(obs) { " + scripts[name] + " return []; }"
+		w.policy = js("function think(obs) { " + scripts[name] + " return []; }")
 		b.Run(name, w.bench)
 	}
 }
@@ -30,7 +30,7 @@ func (w workload) bench(b *testing.B) {
 	defer in.Close()
 	var fuel int64
 	for i := 0; b.Loop(); i++ {
-		result, err := in.Think(w.observations[i%len(w.observations)])
+		result, err := in.Think(w.observations[i%len(w.observations)], nil)
 		require.NoError(b, err)
 		fuel += result.Fuel
 	}

@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 
 type workload struct {
 	manifest     *manifest.Manifest
-	policy       policyrunner.Artifact
+	policy       policyrunner.Program
 	observations [][]byte
 }
 
@@ -45,7 +45,7 @@ func readWorkload(t testing.TB, name string) workload {
 	return workload{m, js(string(perfFile(t, name, "policy.js"))), bytes.Fields(perfFile(t, name, "observations.jsonl"))}
 }
 
-func js(code string) policyrunner.Artifact { return policyrunner.Artifact{Runtime: "js", Code: code} }
+func js(code string) policyrunner.Program { return policyrunner.Program{Runtime: "js", Code: []byte(code)} }
 
 // game is the chase workload's manifest with an observation of two optional fields, match data and two sections.
 func game(t testing.TB, change ...func(*manifest.PolicyMode)) *manifest.Manifest {
@@ -78,7 +78,7 @@ func load(t *testing.T, code string, change ...func(*manifest.PolicyMode)) *poli
 }
 
 type thinker interface {
-	Think([]byte) (policyrunner.Result, error)
+	Think(observation, directive []byte) (policyrunner.Result, error)
 }
 
 func observation(n int) []byte { return fmt.Appendf(nil, `{"n":%d}`, n) }
@@ -86,14 +86,14 @@ func observation(n int) []byte { return fmt.Appendf(nil, `{"n":%d}`, n) }
 // reply is the intents of a call that must succeed, joined with commas.
 func reply(t *testing.T, policy thinker, n int) string {
 	t.Helper()
-	result, err := policy.Think(observation(n))
+	result, err := policy.Think(observation(n), nil)
 	require.NoError(t, err)
 	return string(bytes.Join(result.Intents, []byte(",")))
 }
 
 func failure(t *testing.T, policy thinker, n int) *policyrunner.Error {
 	t.Helper()
-	result, err := policy.Think(observation(n))
+	result, err := policy.Think(observation(n), nil)
 	require.Empty(t, result.Intents)
 	return asError(t, err)
 }

@@ -1,11 +1,6 @@
 package policyrunner
 
-import (
-	"sync"
-
-	"github.com/seatline/seatline/internal/manifest"
-	"github.com/seatline/seatline/internal/policyrunner/quickjs"
-)
+import "github.com/seatline/seatline/internal/manifest"
 
 // Instance is one loaded policy and its state. It is used by one goroutine at a time.
 // An error from Init or Think is a *manifest.Violation if the input failed its schema, and otherwise an *Error.
@@ -13,10 +8,27 @@ type Instance struct {
 	engine   *Engine
 	manifest *manifest.Manifest
 	limits   *manifest.PolicyMode
-	vm       *quickjs.VM
+	guest    guest
 	pass     pass
 	logs     logs
-	detail   []string
+	// The guest sets these two as it loads.
+	detail []string
+	modes  *Modes
+}
+
+// guest is the part of an Instance that differs between runtimes. It guards each input before the policy runs,
+// and a call that a *manifest.Violation refuses uses no fuel.
+type guest interface {
+	init(budget int64, matchData input) error
+	think(budget int64, observation, directive input) (output []byte, fuel int64, err error)
+	killed() bool
+	close()
+}
+
+// input is JSON text that has yet to pass its schema. With no schema, there is no input.
+type input struct {
+	schema *manifest.Node
+	text   []byte
 }
 
 // Result is what one call of think gave.
@@ -29,29 +41,39 @@ type Result struct {
 	Fuel int64
 }
 
-// Detail lists the sections that the script asks to see in full, in declared order, with "all" spelled out.
+// Detail lists the sections that the policy asks to see in full, in declared order, with "all" spelled out.
 func (in *Instance) Detail() []string { return in.detail }
 
-// Init calls the script's init, if it has one, on the budget for loading. Nil match data becomes undefined.
-func (in *Instance) Init(matchData []byte) error {
-	if matchData != nil && in.manifest.MatchData == nil {
-		return &manifest.Violation{Code: "type", Expected: "no match data, because the manifest declares none"}
+// Modes is the policy's checked declaration as compact JSON, which ParseModes reads, or nil if it has none.
+func (in *Instance) Modes() []byte {
+	if in.modes == nil {
+		return nil
 	}
-	schema := in.manifest.MatchData
-	if matchData == nil {
-		schema = nil
-	}
-	_, err := in.callWith(exportInit, loadBudgets*in.budget(), schema, matchData)
-	return err
+	return in.modes.JSON
 }
 
-// Think calls the script's think.
-func (in *Instance) Think(observation []byte) (Result, error) {
-	output, err := in.callWith(exportThink, in.budget(), in.manifest.Observation, observation)
-	if _, ok := err.(*manifest.Violation); ok { //nolint:errorlint // callWith never wraps
-		return Result{}, err
+// Init calls the policy's init, if it has one, on the budget for loading. Nil match data becomes undefined.
+func (in *Instance) Init(matchData []byte) error {
+	var data input
+	if matchData != nil {
+		if data = (input{in.manifest.MatchData, matchData}); data.schema == nil {
+			return &manifest.Violation{Code: "type", Expected: "no match data, because the manifest declares none"}
+		}
 	}
-	result := Result{Fuel: in.vm.Used()}
+	return in.guest.init(loadBudgets*in.budget(), data)
+}
+
+// Think calls the policy's think. The directive is one from Modes.Directive, or nil for the policy's default.
+// A policy without modes gets none, whatever is given.
+func (in *Instance) Think(observation, directive []byte) (Result, error) {
+	var current input
+	if in.modes != nil {
+		if current = (input{in.modes.Schema, directive}); len(directive) == 0 {
+			current.text = in.modes.Default
+		}
+	}
+	output, fuel, err := in.guest.think(in.budget(), input{in.manifest.Observation, observation}, current)
+	result := Result{Fuel: fuel}
 	if err != nil {
 		return result, err
 	}
@@ -62,45 +84,13 @@ func (in *Instance) Think(observation []byte) (Result, error) {
 	return result, nil
 }
 
-// Encoders are pooled so that an idle instance holds no buffer.
-var encoders = sync.Pool{New: func() any { return new(quickjs.Encoder) }}
-
-// callWith guards and encodes the input in one pass. With no schema the argument is undefined.
-func (in *Instance) callWith(export int, budget int64, schema *manifest.Node, input []byte) (output []byte, _ error) {
-	encoder := encoders.Get().(*quickjs.Encoder)
-	defer encoders.Put(encoder)
-	if encoder.Reset(); schema != nil {
-		if violation := schema.Guard(input, encoder); violation != nil {
-			return nil, violation
-		}
-	}
-	if failure := in.turn(budget, func() (failure *Error) {
-		argument := quickjs.Undefined
-		if schema != nil {
-			argument = in.vm.Read(encoder)
-		}
-		output, failure = in.call(export, argument)
-		return failure
-	}); failure != nil {
-		return nil, failure
-	}
-	return output, nil
-}
-
 func (in *Instance) budget() int64 { return int64(in.limits.MsPerCall) * FuelPerMs }
-
-func (in *Instance) print(line quickjs.Value) {
-	if in.logs.hasRoom() {
-		text, _ := in.vm.AppendText(nil, line, in.limits.MaxLogLineBytes)
-		in.logs.add(string(text))
-	}
-}
 
 // TakeLogs returns the lines logged since the last take, by failed calls too.
 func (in *Instance) TakeLogs() []string { return in.logs.take() }
 
 // Killed reports whether the instance can no longer be called, and must be closed.
-func (in *Instance) Killed() bool { return in.vm.Err() != nil }
+func (in *Instance) Killed() bool { return in.guest.killed() }
 
 // Close frees the instance's memory. It may be called more than once.
-func (in *Instance) Close() { in.vm.Close() }
+func (in *Instance) Close() { in.guest.close() }

@@ -20,7 +20,7 @@ func TestLongCallsQueueWhileShortOnesPass(t *testing.T) {
 	require.NoError(t, err)
 	defer e.Close()
 	loops := func(turns string) error {
-		in, err := e.Load(m, Artifact{"js", "for (let i = 0; i < " + turns + "; i++); function think() {}"}, 1)
+		in, err := e.Load(m, Program{Runtime: JS, Code: []byte("for (let i = 0; i < " + turns + "; i++); function think() {}")}, 1)
 		if err == nil {
 			in.Close()
 		}

@@ -20,7 +20,7 @@ func TestEveryRunawayScriptEndsInAClosedError(t *testing.T) {
 	for name, body := range scripts {
 		t.Run(name, func(t *testing.T) {
 			in := load(t, "function think(obs) { if (obs.n) {"+body+"} return [] }")
-			result, err := in.Think(observation(1))
+			result, err := in.Think(observation(1), nil)
 			got := asError(t, err)
 			t.Log(got, result.Fuel)
 			assert.Contains(t, []policyrunner.Code{policyrunner.Timeout, policyrunner.MemoryLimit, policyrunner.Threw}, got.Code)
@@ -87,12 +87,12 @@ func TestTheSmallestMemoryIsAllUsable(t *testing.T) {
 func TestFuelIsTheSameAloneAndUnderLoad(t *testing.T) {
 	w := readWorkload(t, "rts")
 	w.manifest.Control.Policy.MsPerCall = 1
-	w.policy.Code += `let calls = 0; const play = think; think = obs => { if (++calls % 5 == 0) for (;;) state.ticks++; return [...play(obs), state.ticks] }`
+	w.policy.Code = append(w.policy.Code, `let calls = 0; const play = think; think = obs => { if (++calls % 5 == 0) for (;;) state.ticks++; return [...play(obs), state.ticks] }`...)
 	trace := func() (results []policyrunner.Result) {
 		runner := engine.Run(w.manifest, w.policy, 1, nil)
 		defer runner.Close()
 		for _, observation := range w.observations {
-			result, _ := runner.Think(observation)
+			result, _ := runner.Think(observation, nil)
 			results = append(results, result)
 		}
 		return results

@@ -66,7 +66,7 @@ func TestOnlyADeclaredJSRuntimeLoads(t *testing.T) {
 		game(t, func(p *manifest.PolicyMode) { p.Runtimes = []string{"wasm"} }): "js",
 		none: "js",
 	} {
-		_, err := engine.Load(m, policyrunner.Artifact{Runtime: runtime, Code: idle}, 1)
+		_, err := engine.Load(m, policyrunner.Program{Runtime: runtime, Code: []byte(idle)}, 1)
 		assert.Equal(t, policyrunner.RuntimeNotAllowed, asError(t, err).Code)
 	}
 }

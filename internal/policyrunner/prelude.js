@@ -36,7 +36,20 @@
     }
   }
 
-  let policyThink, policyInit;
+  const isRecord = (value) => typeof value === "object" && value !== null && !isArray(value);
+
+  // A script may have a variable named modes for its own ends.
+  function looksDeclared(value) {
+    let any = false;
+    if (!isRecord(value)) return false;
+    for (const name in value) {
+      if (!(any = isRecord(value[name]))) return false;
+      for (const key in value[name]) if (key !== "doc" && key !== "params") return false;
+    }
+    return any;
+  }
+
+  let policyThink, policyInit, directive;
   return [
     function bind() {
       if (typeof think !== "function") return NO_THINK;
@@ -49,7 +62,7 @@
       policyInit?.(matchData);
     },
     function callThink(observation) {
-      const intents = policyThink(observation);
+      const intents = policyThink(observation, directive);
       if (!isArray(intents)) return inherits(Promise.prototype, intents) ? A_PROMISE : NOT_AN_ARRAY;
       return intents.length > MAX_ITEMS ? TOO_LONG : toJSON(intents);
     },
@@ -59,6 +72,17 @@
         stack = String(thrown.stack);
       } catch {}
       return stringify({ __proto__: null, message: slice(show(thrown), 0, MAX_TEXT), stack: slice(stack, 0, MAX_TEXT) });
+    },
+    function declaration() {
+      const declared = {
+        __proto__: null,
+        modes: typeof modes === "undefined" ? undefined : modes,
+        defaultDirective: typeof defaultDirective === "undefined" ? undefined : defaultDirective,
+      };
+      if (declared.defaultDirective !== undefined || looksDeclared(declared.modes)) return toJSON(declared);
+    },
+    function direct(next) {
+      directive = next;
     },
   ];
 };

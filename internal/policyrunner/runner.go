@@ -14,7 +14,7 @@ const maxRestartsInARow = 3
 type Runner struct {
 	engine    *Engine
 	manifest  *manifest.Manifest
-	artifact  Artifact
+	program   Program
 	seed      uint64
 	matchData []byte
 
@@ -25,8 +25,8 @@ type Runner struct {
 }
 
 // Run returns a Runner, which loads nothing until it is first used. It keeps matchData.
-func (e *Engine) Run(m *manifest.Manifest, a Artifact, seed uint64, matchData []byte) *Runner {
-	r := &Runner{engine: e, manifest: m, artifact: a, seed: seed, matchData: matchData}
+func (e *Engine) Run(m *manifest.Manifest, p Program, seed uint64, matchData []byte) *Runner {
+	r := &Runner{engine: e, manifest: m, program: p, seed: seed, matchData: matchData}
 	if m.Control.Policy != nil {
 		r.logs.maxLines = m.Control.Policy.MaxLogLines
 	}
@@ -42,7 +42,7 @@ func (r *Runner) Start() error {
 	if r.kills > 0 {
 		r.restarts++
 	}
-	if r.instance, r.final = r.engine.Load(r.manifest, r.artifact, r.seed); r.final == nil {
+	if r.instance, r.final = r.engine.Load(r.manifest, r.program, r.seed); r.final == nil {
 		if r.final = r.instance.Init(r.matchData); r.final != nil {
 			r.discard()
 		}
@@ -54,11 +54,11 @@ func (r *Runner) Start() error {
 }
 
 // Think is Instance.Think. Once the Runner has given up, it returns the error that made it do so.
-func (r *Runner) Think(observation []byte) (Result, error) {
+func (r *Runner) Think(observation, directive []byte) (Result, error) {
 	if err := r.Start(); err != nil {
 		return Result{}, err
 	}
-	result, err := r.instance.Think(observation)
+	result, err := r.instance.Think(observation, directive)
 	if r.instance.Killed() {
 		r.discard()
 		if r.kills++; r.kills > maxRestartsInARow {

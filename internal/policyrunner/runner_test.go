@@ -37,7 +37,7 @@ func TestThreeRestartsInARowAtMost(t *testing.T) {
 	require.Equal(t, "8", reply(t, runner, 0), "which ends the row")
 	for range 4 {
 		require.False(t, runner.GaveUp())
-		_, err := runner.Think([]byte("not an observation"))
+		_, err := runner.Think([]byte("not an observation"), nil)
 		require.Error(t, err, "which does not")
 		require.Equal(t, policyrunner.MemoryLimit, failure(t, runner, 1).Code)
 	}
