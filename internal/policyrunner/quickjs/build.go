@@ -7,7 +7,7 @@ import (
 
 // Build is the SHA-256 of the patched, metered engine. It names that module in the cache, so a change to the
 // patches, the tuning or the metering takes effect only once this is updated. TestBuildIsCurrent gives the new value.
-const Build = "7380eb066f4d27c5f2f0c8a63cfc15cdc365c6934e4f34121305a47720f848de"
+const Build = "91a8e30573cd31e3d533a6cd2ae490aa224b6ec6fb539391e9878cdb822c71bb"
 
 // patchCached saves most of the time of a warm start. What it reads is checked, so a write may be torn or fail.
 func patchCached(engine []byte, dir string) ([]byte, error) {

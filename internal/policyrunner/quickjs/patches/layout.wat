@@ -106,6 +106,7 @@
 
 ;; A shape's hash table lies before it. Each entry of its property list is a word of flags over the number of the
 ;; next entry in the chain, then an atom. Entries are counted from 1.
+(const $shape.is_shareable 16)
 (const $shape.mask 24)
 (const $shape.count 32)
 (const $shape.prototype 44)

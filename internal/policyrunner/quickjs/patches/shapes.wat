@@ -6,6 +6,7 @@
   (block $done
     (br_if $done (i32.gt_u (i32.load offset=$shape.count $shape) 12))
     (br_if $done (i32.gt_u (i32.load $shape) 1))
+    (br_if $done (i32.eqz (i32.load8_u offset=$shape.is_shareable $shape))) ;; Its one object may change it in place.
     (br_if $done (i32.ne (i32.load offset=$shape.prototype $shape)
       (i32.load offset=8 (i32.load offset=$context.class_prototypes $ctx))))
     (retain_pointer $shape)
