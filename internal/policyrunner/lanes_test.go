@@ -45,7 +45,7 @@ func TestLongCallsQueueWhileShortOnesPass(t *testing.T) {
 		}
 		require.Empty(t, e.lanes)
 
-		in, err := e.Load(m, Artifact{"js", "let turns = Infinity; function init() { const n = turns; turns = 1e4; for (let i = 0; i < n; i++); } function think() {}"}, 1)
+		in, err := e.Load(m, Program{Runtime: JS, Code: []byte("let turns = Infinity; function init() { const n = turns; turns = 1e4; for (let i = 0; i < n; i++); } function think() {}")}, 1)
 		require.NoError(t, err)
 		defer in.Close()
 		require.ErrorContains(t, in.Init(nil), string(Timeout))
