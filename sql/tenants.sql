@@ -58,14 +58,18 @@ SELECT manifest FROM manifest_versions WHERE game = @game AND version = @version
 
 -- name: GetManifestVersion :one
 SELECT v.id, v.game, v.version, v.title, v.digest, v.created_at,
-    EXISTS (SELECT FROM releases r WHERE r.game = v.game AND r.version = v.version) AS promoted
+    EXISTS (SELECT FROM releases r WHERE r.game = v.game AND r.version = v.version) AS promoted,
+    coalesce(m.runtime, '') AS module_runtime, m.digest AS module_digest
 FROM manifest_versions v
+LEFT JOIN modules m ON m.game = v.game AND m.version = v.version
 WHERE v.game = @game AND v.version = @version;
 
 -- name: ListManifestVersions :many
 SELECT v.id, v.game, v.version, v.title, v.digest, v.created_at,
-    EXISTS (SELECT FROM releases r WHERE r.game = v.game AND r.version = v.version) AS promoted
+    EXISTS (SELECT FROM releases r WHERE r.game = v.game AND r.version = v.version) AS promoted,
+    coalesce(m.runtime, '') AS module_runtime, m.digest AS module_digest
 FROM manifest_versions v
+LEFT JOIN modules m ON m.game = v.game AND m.version = v.version
 WHERE v.game = @game AND (@before::text = '' OR v.id < @before)
 ORDER BY v.id DESC LIMIT @page_size;
 

@@ -18,6 +18,7 @@ var byQuery = map[string]with{
 	"CreateLease":           {"": "spare"},
 	"CreateManifestVersion": {"ID": "new", "Version": "new"},
 	"CreateMatch":           {"Match": "new"},
+	"CreateModule":          {"Version": "spare"},
 	"CreateSeat":            {"Team": "new", "Lead": false, "Digest": []byte("new")},
 	"CreateStudioKey":       {"ID": "new", "Digest": []byte("new")},
 	"EnsureGame":            {"": "new"},

@@ -56,6 +56,7 @@ func versionMessage(v tenants.VersionInfo) *v1.ManifestVersion {
 	return &v1.ManifestVersion{
 		Game: v.Game, Version: v.Version, Title: v.Title, Digest: hex.EncodeToString(v.Digest),
 		Promoted: v.Promoted, CreatedAt: timestamppb.New(v.CreatedAt),
+		ModuleRuntime: v.ModuleRuntime, ModuleDigest: hex.EncodeToString(v.ModuleDigest),
 	}
 }
 

@@ -3,7 +3,6 @@ package tenants
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/manifest"
@@ -12,15 +11,10 @@ import (
 	"github.com/seatline/seatline/internal/surface"
 )
 
-const loadTimeout = 10 * time.Second
-
 // Version returns what agents see of a registered version. It asks the database only the first
 // time, and does not check that the version may be played: Resolve does.
 func (s *Service) Version(ctx context.Context, t store.Tenant, game, version string) (*surface.Surface, error) {
-	return s.surfaces.get(versionKey{t.Studio, game, version}, func() (*surface.Surface, error) {
-		// Others may be waiting for this load, so it outlives a caller who hangs up.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
-		defer cancel()
+	return s.surfaces.get(ctx, versionKey{t.Studio, game, version}, func(ctx context.Context) (*surface.Surface, error) {
 		q := s.store.For(t)
 		data, err := q.GetManifest(ctx, db.GetManifestParams{Game: game, Version: version})
 		if store.IsNotFound(err) {

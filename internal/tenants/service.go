@@ -6,18 +6,21 @@ import (
 	"unicode/utf8"
 
 	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/surface"
 )
 
-// Service is safe for concurrent use. A process needs only one, as it caches parsed manifests.
+// Service is safe for concurrent use. A process needs only one, as it caches parsed manifests and modules.
 type Service struct {
 	store    *store.Store
-	surfaces *surfaceCache
+	surfaces *versionCache[*surface.Surface]
+	modules  *versionCache[*policyrunner.Program]
 }
 
 // New returns the service for the tenants in a store.
 func New(st *store.Store) *Service {
-	return &Service{store: st, surfaces: newSurfaceCache(cacheBudget)}
+	return &Service{store: st, surfaces: newVersionCache(cacheBudget, surfaceWeight), modules: newVersionCache(cacheBudget, moduleWeight)}
 }
 
 // Page selects part of a list: up to Size items that follow the one whose cursor is After.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/store/db"
 	"github.com/seatline/seatline/internal/surface"
@@ -22,6 +23,9 @@ type VersionInfo struct {
 	CreatedAt time.Time
 	// Promoted says that this is the environment's promoted version.
 	Promoted bool
+	// These are empty unless the version has a module. The digest is that of its source.
+	ModuleRuntime string
+	ModuleDigest  []byte
 }
 
 // VersionDetail is all that one environment knows of a version.
@@ -42,34 +46,73 @@ type Registration struct {
 // Register stores a manifest as a version of its game, and promotes nothing. The error for a
 // refused manifest lists every problem, and wraps them as manifest.Problems.
 func (s *Service) Register(ctx context.Context, t store.Tenant, manifestJSON []byte) (Registration, error) {
+	return s.RegisterHosted(ctx, t, manifestJSON, nil, nil)
+}
+
+// RegisterHosted is Register for a version that may have a module. Nothing is stored unless build accepts it.
+func (s *Service) RegisterHosted(ctx context.Context, t store.Tenant, manifestJSON []byte, module *ModuleSource, build Builder) (Registration, error) {
 	m, err := manifest.Parse(manifestJSON)
 	if err != nil {
 		return Registration{}, fault.New(fault.Invalid, "the manifest was refused:\n%v", err).Because(err)
 	}
-	digest := sha256.Sum256(m.JSON)
-	var added int64
-	err = s.store.Tx(ctx, t, func(q *db.Queries) (err error) {
+	if err := module.check(); err != nil {
+		return Registration{}, err
+	}
+	digest, created := sha256.Sum256(m.JSON), false
+	stored, err := s.DescribeVersion(ctx, t, m.ID, m.Version)
+	if fault.Is(err, fault.NotFound) {
+		if created, err = s.createVersion(ctx, t, m, digest[:], module, build); err == nil {
+			stored, err = s.DescribeVersion(ctx, t, m.ID, m.Version)
+		}
+	}
+	if err != nil {
+		return Registration{}, err
+	}
+	if other := stored.difference(digest[:], module.digest()); other != "" {
+		return Registration{}, fault.New(fault.Conflict,
+			"version %q of %s is registered %s, and versions never change; give this manifest a new version", m.Version, m.ID, other)
+	}
+	return Registration{VersionDetail: stored, Created: created, Warnings: warnings(m)}, nil
+}
+
+// createVersion reports false if another call stored the version first.
+func (s *Service) createVersion(ctx context.Context, t store.Tenant, m *manifest.Manifest, digest []byte, module *ModuleSource, build Builder) (created bool, err error) {
+	var program policyrunner.Program
+	if module != nil {
+		if program, err = build(ctx, m, *module); err != nil {
+			return false, refusedModule(err)
+		}
+	}
+	err = s.store.Tx(ctx, t, func(q *db.Queries) error {
 		if err := q.EnsureGame(ctx, m.ID); err != nil {
 			return err
 		}
-		added, err = q.CreateManifestVersion(ctx, db.CreateManifestVersionParams{
-			ID: store.NewID("v"), Game: m.ID, Version: m.Version, Title: m.Title, Manifest: m.JSON, Digest: digest[:],
+		added, err := q.CreateManifestVersion(ctx, db.CreateManifestVersionParams{
+			ID: store.NewID("v"), Game: m.ID, Version: m.Version, Title: m.Title, Manifest: m.JSON, Digest: digest,
 		})
-		return err
+		if created = added > 0; err != nil || !created || module == nil {
+			return err
+		}
+		return q.CreateModule(ctx, db.CreateModuleParams{
+			Game: m.ID, Version: m.Version, Runtime: program.Runtime, Code: program.Code, SourceMap: program.SourceMap, Digest: module.digest(),
+		})
 	})
-	if err != nil {
-		return Registration{}, err
+	return created, err
+}
+
+// difference says how the stored version differs from one with these digests, or nothing.
+func (v VersionInfo) difference(manifestDigest, moduleDigest []byte) string {
+	switch {
+	case !bytes.Equal(v.Digest, manifestDigest):
+		return "with other content"
+	case bytes.Equal(v.ModuleDigest, moduleDigest):
+		return ""
+	case v.ModuleDigest == nil:
+		return "without a module"
+	case moduleDigest == nil:
+		return "with a module"
 	}
-	stored, err := s.DescribeVersion(ctx, t, m.ID, m.Version)
-	if err != nil {
-		return Registration{}, err
-	}
-	if !bytes.Equal(stored.Digest, digest[:]) {
-		return Registration{}, fault.New(fault.Conflict,
-			"version %q of %s is registered with other content, and versions never change; give this manifest a new version",
-			m.Version, m.ID)
-	}
-	return Registration{VersionDetail: stored, Created: added > 0, Warnings: warnings(m)}, nil
+	return "with another module"
 }
 
 // Where a feature is declared, if not as a mode of its own name.

@@ -2,6 +2,7 @@ package tenants
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"strconv"
 	"testing"
@@ -83,10 +84,10 @@ func TestVersionIsCachedPerStudioAndKeepsItsOrder(t *testing.T) {
 }
 
 func TestTheCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
-	c := newSurfaceCache(3 * baseWeight)
+	c := newVersionCache(3*baseWeight, surfaceWeight)
 	var loaded []int
 	get := func(version, size int) {
-		_, err := c.get(versionKey{version: strconv.Itoa(version)}, func() (*surface.Surface, error) {
+		_, err := c.get(t.Context(), versionKey{version: strconv.Itoa(version)}, func(context.Context) (*surface.Surface, error) {
 			loaded = append(loaded, version)
 			return &surface.Surface{Manifest: &manifest.Manifest{JSON: make([]byte, size)}}, nil
 		})

@@ -118,8 +118,12 @@ type ManifestVersion struct {
 	// SHA-256 of the stored manifest, in hex.
 	Digest string `protobuf:"bytes,4,opt,name=digest,proto3" json:"digest,omitempty"`
 	// This is the environment's promoted version.
-	Promoted      bool                   `protobuf:"varint,5,opt,name=promoted,proto3" json:"promoted,omitempty"`
-	CreatedAt     *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	Promoted  bool                   `protobuf:"varint,5,opt,name=promoted,proto3" json:"promoted,omitempty"`
+	CreatedAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	// "js" or "wasm" if the version has a module, and so can be hosted. Otherwise empty.
+	ModuleRuntime string `protobuf:"bytes,7,opt,name=module_runtime,json=moduleRuntime,proto3" json:"module_runtime,omitempty"`
+	// SHA-256 of the module as it was uploaded, in hex, or empty.
+	ModuleDigest  string `protobuf:"bytes,8,opt,name=module_digest,json=moduleDigest,proto3" json:"module_digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -194,6 +198,20 @@ func (x *ManifestVersion) GetCreatedAt() *timestamppb.Timestamp {
 		return x.CreatedAt
 	}
 	return nil
+}
+
+func (x *ManifestVersion) GetModuleRuntime() string {
+	if x != nil {
+		return x.ModuleRuntime
+	}
+	return ""
+}
+
+func (x *ManifestVersion) GetModuleDigest() string {
+	if x != nil {
+		return x.ModuleDigest
+	}
+	return ""
 }
 
 // What the service derives from a version.
@@ -504,17 +522,171 @@ func (x *ManifestProblems) GetProblems() []*ManifestProblem {
 	return nil
 }
 
+// A game's rules and bots, for the service to run. Give either `code`, or `modules` and `entry`.
+type Module struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "js" or "wasm".
+	Runtime string `protobuf:"bytes,1,opt,name=runtime,proto3" json:"runtime,omitempty"`
+	// A script, or WebAssembly in base64.
+	Code string `protobuf:"bytes,2,opt,name=code,proto3" json:"code,omitempty"`
+	// Relative path to JavaScript or TypeScript source, for the service to bundle.
+	Modules map[string]string `protobuf:"bytes,3,rep,name=modules,proto3" json:"modules,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The one of `modules` that exports `createGame` and `createBot`.
+	Entry         string `protobuf:"bytes,4,opt,name=entry,proto3" json:"entry,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Module) Reset() {
+	*x = Module{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Module) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Module) ProtoMessage() {}
+
+func (x *Module) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Module.ProtoReflect.Descriptor instead.
+func (*Module) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Module) GetRuntime() string {
+	if x != nil {
+		return x.Runtime
+	}
+	return ""
+}
+
+func (x *Module) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *Module) GetModules() map[string]string {
+	if x != nil {
+		return x.Modules
+	}
+	return nil
+}
+
+func (x *Module) GetEntry() string {
+	if x != nil {
+		return x.Entry
+	}
+	return ""
+}
+
+// The error detail of a refused module.
+type ModuleProblem struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One of a policy's error codes, such as "compile" or "missing_export".
+	Code    string `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	Message string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	// Where in the uploaded source, if that is known. Lines and columns count from 1.
+	File          string `protobuf:"bytes,3,opt,name=file,proto3" json:"file,omitempty"`
+	Line          int32  `protobuf:"varint,4,opt,name=line,proto3" json:"line,omitempty"`
+	Column        int32  `protobuf:"varint,5,opt,name=column,proto3" json:"column,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ModuleProblem) Reset() {
+	*x = ModuleProblem{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ModuleProblem) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ModuleProblem) ProtoMessage() {}
+
+func (x *ModuleProblem) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ModuleProblem.ProtoReflect.Descriptor instead.
+func (*ModuleProblem) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ModuleProblem) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *ModuleProblem) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
+func (x *ModuleProblem) GetFile() string {
+	if x != nil {
+		return x.File
+	}
+	return ""
+}
+
+func (x *ModuleProblem) GetLine() int32 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *ModuleProblem) GetColumn() int32 {
+	if x != nil {
+		return x.Column
+	}
+	return 0
+}
+
 type RegisterManifestRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// JSON text, up to 2 MiB. It is text so that the order of its members survives.
-	Manifest      string `protobuf:"bytes,1,opt,name=manifest,proto3" json:"manifest,omitempty"`
+	Manifest string `protobuf:"bytes,1,opt,name=manifest,proto3" json:"manifest,omitempty"`
+	// Optional. It is part of the version: it cannot be added, changed or removed later.
+	Module        *Module `protobuf:"bytes,2,opt,name=module,proto3" json:"module,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RegisterManifestRequest) Reset() {
 	*x = RegisterManifestRequest{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[7]
+	mi := &file_seatline_v1_studio_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -526,7 +698,7 @@ func (x *RegisterManifestRequest) String() string {
 func (*RegisterManifestRequest) ProtoMessage() {}
 
 func (x *RegisterManifestRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[7]
+	mi := &file_seatline_v1_studio_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -539,7 +711,7 @@ func (x *RegisterManifestRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RegisterManifestRequest.ProtoReflect.Descriptor instead.
 func (*RegisterManifestRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{7}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *RegisterManifestRequest) GetManifest() string {
@@ -547,6 +719,13 @@ func (x *RegisterManifestRequest) GetManifest() string {
 		return x.Manifest
 	}
 	return ""
+}
+
+func (x *RegisterManifestRequest) GetModule() *Module {
+	if x != nil {
+		return x.Module
+	}
+	return nil
 }
 
 type RegisterManifestResponse struct {
@@ -562,7 +741,7 @@ type RegisterManifestResponse struct {
 
 func (x *RegisterManifestResponse) Reset() {
 	*x = RegisterManifestResponse{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[8]
+	mi := &file_seatline_v1_studio_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -574,7 +753,7 @@ func (x *RegisterManifestResponse) String() string {
 func (*RegisterManifestResponse) ProtoMessage() {}
 
 func (x *RegisterManifestResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[8]
+	mi := &file_seatline_v1_studio_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -587,7 +766,7 @@ func (x *RegisterManifestResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RegisterManifestResponse.ProtoReflect.Descriptor instead.
 func (*RegisterManifestResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{8}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *RegisterManifestResponse) GetVersion() *ManifestVersion {
@@ -631,7 +810,7 @@ type PromoteVersionRequest struct {
 
 func (x *PromoteVersionRequest) Reset() {
 	*x = PromoteVersionRequest{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[9]
+	mi := &file_seatline_v1_studio_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -643,7 +822,7 @@ func (x *PromoteVersionRequest) String() string {
 func (*PromoteVersionRequest) ProtoMessage() {}
 
 func (x *PromoteVersionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[9]
+	mi := &file_seatline_v1_studio_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -656,7 +835,7 @@ func (x *PromoteVersionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PromoteVersionRequest.ProtoReflect.Descriptor instead.
 func (*PromoteVersionRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{9}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *PromoteVersionRequest) GetGame() string {
@@ -689,7 +868,7 @@ type PromoteVersionResponse struct {
 
 func (x *PromoteVersionResponse) Reset() {
 	*x = PromoteVersionResponse{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[10]
+	mi := &file_seatline_v1_studio_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -701,7 +880,7 @@ func (x *PromoteVersionResponse) String() string {
 func (*PromoteVersionResponse) ProtoMessage() {}
 
 func (x *PromoteVersionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[10]
+	mi := &file_seatline_v1_studio_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -714,7 +893,7 @@ func (x *PromoteVersionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PromoteVersionResponse.ProtoReflect.Descriptor instead.
 func (*PromoteVersionResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{10}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *PromoteVersionResponse) GetGame() *Game {
@@ -735,7 +914,7 @@ type RollBackVersionRequest struct {
 
 func (x *RollBackVersionRequest) Reset() {
 	*x = RollBackVersionRequest{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[11]
+	mi := &file_seatline_v1_studio_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -747,7 +926,7 @@ func (x *RollBackVersionRequest) String() string {
 func (*RollBackVersionRequest) ProtoMessage() {}
 
 func (x *RollBackVersionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[11]
+	mi := &file_seatline_v1_studio_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -760,7 +939,7 @@ func (x *RollBackVersionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RollBackVersionRequest.ProtoReflect.Descriptor instead.
 func (*RollBackVersionRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{11}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *RollBackVersionRequest) GetGame() string {
@@ -786,7 +965,7 @@ type RollBackVersionResponse struct {
 
 func (x *RollBackVersionResponse) Reset() {
 	*x = RollBackVersionResponse{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[12]
+	mi := &file_seatline_v1_studio_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -798,7 +977,7 @@ func (x *RollBackVersionResponse) String() string {
 func (*RollBackVersionResponse) ProtoMessage() {}
 
 func (x *RollBackVersionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[12]
+	mi := &file_seatline_v1_studio_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -811,7 +990,7 @@ func (x *RollBackVersionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RollBackVersionResponse.ProtoReflect.Descriptor instead.
 func (*RollBackVersionResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{12}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *RollBackVersionResponse) GetGame() *Game {
@@ -830,7 +1009,7 @@ type GetGameRequest struct {
 
 func (x *GetGameRequest) Reset() {
 	*x = GetGameRequest{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[13]
+	mi := &file_seatline_v1_studio_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -842,7 +1021,7 @@ func (x *GetGameRequest) String() string {
 func (*GetGameRequest) ProtoMessage() {}
 
 func (x *GetGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[13]
+	mi := &file_seatline_v1_studio_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -855,7 +1034,7 @@ func (x *GetGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetGameRequest.ProtoReflect.Descriptor instead.
 func (*GetGameRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{13}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GetGameRequest) GetGame() string {
@@ -876,7 +1055,7 @@ type GetGameResponse struct {
 
 func (x *GetGameResponse) Reset() {
 	*x = GetGameResponse{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[14]
+	mi := &file_seatline_v1_studio_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -888,7 +1067,7 @@ func (x *GetGameResponse) String() string {
 func (*GetGameResponse) ProtoMessage() {}
 
 func (x *GetGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[14]
+	mi := &file_seatline_v1_studio_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -901,7 +1080,7 @@ func (x *GetGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetGameResponse.ProtoReflect.Descriptor instead.
 func (*GetGameResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{14}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GetGameResponse) GetGame() *Game {
@@ -929,7 +1108,7 @@ type ListGamesRequest struct {
 
 func (x *ListGamesRequest) Reset() {
 	*x = ListGamesRequest{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[15]
+	mi := &file_seatline_v1_studio_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -941,7 +1120,7 @@ func (x *ListGamesRequest) String() string {
 func (*ListGamesRequest) ProtoMessage() {}
 
 func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[15]
+	mi := &file_seatline_v1_studio_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -954,7 +1133,7 @@ func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesRequest.ProtoReflect.Descriptor instead.
 func (*ListGamesRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{15}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListGamesRequest) GetPageSize() int32 {
@@ -981,7 +1160,7 @@ type ListGamesResponse struct {
 
 func (x *ListGamesResponse) Reset() {
 	*x = ListGamesResponse{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[16]
+	mi := &file_seatline_v1_studio_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -993,7 +1172,7 @@ func (x *ListGamesResponse) String() string {
 func (*ListGamesResponse) ProtoMessage() {}
 
 func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[16]
+	mi := &file_seatline_v1_studio_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1006,7 +1185,7 @@ func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesResponse.ProtoReflect.Descriptor instead.
 func (*ListGamesResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{16}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ListGamesResponse) GetGames() []*Game {
@@ -1035,7 +1214,7 @@ type ListVersionsRequest struct {
 
 func (x *ListVersionsRequest) Reset() {
 	*x = ListVersionsRequest{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[17]
+	mi := &file_seatline_v1_studio_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1047,7 +1226,7 @@ func (x *ListVersionsRequest) String() string {
 func (*ListVersionsRequest) ProtoMessage() {}
 
 func (x *ListVersionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[17]
+	mi := &file_seatline_v1_studio_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1060,7 +1239,7 @@ func (x *ListVersionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListVersionsRequest.ProtoReflect.Descriptor instead.
 func (*ListVersionsRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{17}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ListVersionsRequest) GetGame() string {
@@ -1094,7 +1273,7 @@ type ListVersionsResponse struct {
 
 func (x *ListVersionsResponse) Reset() {
 	*x = ListVersionsResponse{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[18]
+	mi := &file_seatline_v1_studio_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1106,7 +1285,7 @@ func (x *ListVersionsResponse) String() string {
 func (*ListVersionsResponse) ProtoMessage() {}
 
 func (x *ListVersionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[18]
+	mi := &file_seatline_v1_studio_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1119,7 +1298,7 @@ func (x *ListVersionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListVersionsResponse.ProtoReflect.Descriptor instead.
 func (*ListVersionsResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{18}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ListVersionsResponse) GetVersions() []*ManifestVersion {
@@ -1147,7 +1326,7 @@ type GetVersionRequest struct {
 
 func (x *GetVersionRequest) Reset() {
 	*x = GetVersionRequest{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[19]
+	mi := &file_seatline_v1_studio_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1159,7 +1338,7 @@ func (x *GetVersionRequest) String() string {
 func (*GetVersionRequest) ProtoMessage() {}
 
 func (x *GetVersionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[19]
+	mi := &file_seatline_v1_studio_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1172,7 +1351,7 @@ func (x *GetVersionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetVersionRequest.ProtoReflect.Descriptor instead.
 func (*GetVersionRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{19}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *GetVersionRequest) GetGame() string {
@@ -1201,7 +1380,7 @@ type GetVersionResponse struct {
 
 func (x *GetVersionResponse) Reset() {
 	*x = GetVersionResponse{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[20]
+	mi := &file_seatline_v1_studio_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1213,7 +1392,7 @@ func (x *GetVersionResponse) String() string {
 func (*GetVersionResponse) ProtoMessage() {}
 
 func (x *GetVersionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[20]
+	mi := &file_seatline_v1_studio_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1226,7 +1405,7 @@ func (x *GetVersionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetVersionResponse.ProtoReflect.Descriptor instead.
 func (*GetVersionResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{20}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *GetVersionResponse) GetVersion() *ManifestVersion {
@@ -1268,7 +1447,7 @@ type StudioKey struct {
 
 func (x *StudioKey) Reset() {
 	*x = StudioKey{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[21]
+	mi := &file_seatline_v1_studio_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1280,7 +1459,7 @@ func (x *StudioKey) String() string {
 func (*StudioKey) ProtoMessage() {}
 
 func (x *StudioKey) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[21]
+	mi := &file_seatline_v1_studio_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1293,7 +1472,7 @@ func (x *StudioKey) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StudioKey.ProtoReflect.Descriptor instead.
 func (*StudioKey) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{21}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *StudioKey) GetId() string {
@@ -1355,7 +1534,7 @@ type CreateKeyRequest struct {
 
 func (x *CreateKeyRequest) Reset() {
 	*x = CreateKeyRequest{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[22]
+	mi := &file_seatline_v1_studio_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1367,7 +1546,7 @@ func (x *CreateKeyRequest) String() string {
 func (*CreateKeyRequest) ProtoMessage() {}
 
 func (x *CreateKeyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[22]
+	mi := &file_seatline_v1_studio_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1380,7 +1559,7 @@ func (x *CreateKeyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateKeyRequest.ProtoReflect.Descriptor instead.
 func (*CreateKeyRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{22}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *CreateKeyRequest) GetName() string {
@@ -1401,7 +1580,7 @@ type CreateKeyResponse struct {
 
 func (x *CreateKeyResponse) Reset() {
 	*x = CreateKeyResponse{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[23]
+	mi := &file_seatline_v1_studio_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1413,7 +1592,7 @@ func (x *CreateKeyResponse) String() string {
 func (*CreateKeyResponse) ProtoMessage() {}
 
 func (x *CreateKeyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[23]
+	mi := &file_seatline_v1_studio_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1426,7 +1605,7 @@ func (x *CreateKeyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateKeyResponse.ProtoReflect.Descriptor instead.
 func (*CreateKeyResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{23}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *CreateKeyResponse) GetKey() *StudioKey {
@@ -1454,7 +1633,7 @@ type ListKeysRequest struct {
 
 func (x *ListKeysRequest) Reset() {
 	*x = ListKeysRequest{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[24]
+	mi := &file_seatline_v1_studio_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1466,7 +1645,7 @@ func (x *ListKeysRequest) String() string {
 func (*ListKeysRequest) ProtoMessage() {}
 
 func (x *ListKeysRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[24]
+	mi := &file_seatline_v1_studio_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1479,7 +1658,7 @@ func (x *ListKeysRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListKeysRequest.ProtoReflect.Descriptor instead.
 func (*ListKeysRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{24}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ListKeysRequest) GetPageSize() int32 {
@@ -1506,7 +1685,7 @@ type ListKeysResponse struct {
 
 func (x *ListKeysResponse) Reset() {
 	*x = ListKeysResponse{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[25]
+	mi := &file_seatline_v1_studio_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1518,7 +1697,7 @@ func (x *ListKeysResponse) String() string {
 func (*ListKeysResponse) ProtoMessage() {}
 
 func (x *ListKeysResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[25]
+	mi := &file_seatline_v1_studio_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1531,7 +1710,7 @@ func (x *ListKeysResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListKeysResponse.ProtoReflect.Descriptor instead.
 func (*ListKeysResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{25}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ListKeysResponse) GetKeys() []*StudioKey {
@@ -1558,7 +1737,7 @@ type RevokeKeyRequest struct {
 
 func (x *RevokeKeyRequest) Reset() {
 	*x = RevokeKeyRequest{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[26]
+	mi := &file_seatline_v1_studio_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1570,7 +1749,7 @@ func (x *RevokeKeyRequest) String() string {
 func (*RevokeKeyRequest) ProtoMessage() {}
 
 func (x *RevokeKeyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[26]
+	mi := &file_seatline_v1_studio_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1583,7 +1762,7 @@ func (x *RevokeKeyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeKeyRequest.ProtoReflect.Descriptor instead.
 func (*RevokeKeyRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{26}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *RevokeKeyRequest) GetKey() string {
@@ -1602,7 +1781,7 @@ type RevokeKeyResponse struct {
 
 func (x *RevokeKeyResponse) Reset() {
 	*x = RevokeKeyResponse{}
-	mi := &file_seatline_v1_studio_proto_msgTypes[27]
+	mi := &file_seatline_v1_studio_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1614,7 +1793,7 @@ func (x *RevokeKeyResponse) String() string {
 func (*RevokeKeyResponse) ProtoMessage() {}
 
 func (x *RevokeKeyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_studio_proto_msgTypes[27]
+	mi := &file_seatline_v1_studio_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1627,7 +1806,7 @@ func (x *RevokeKeyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeKeyResponse.ProtoReflect.Descriptor instead.
 func (*RevokeKeyResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{27}
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *RevokeKeyResponse) GetKey() *StudioKey {
@@ -1649,7 +1828,7 @@ const file_seatline_v1_studio_proto_rawDesc = "" +
 	"\x10promoted_version\x18\x04 \x01(\tR\x0fpromotedVersion\x12\x17\n" +
 	"\amcp_url\x18\x05 \x01(\tR\x06mcpUrl\x129\n" +
 	"\n" +
-	"created_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\"\xc4\x01\n" +
+	"created_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\"\x90\x02\n" +
 	"\x0fManifestVersion\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x14\n" +
@@ -1657,7 +1836,9 @@ const file_seatline_v1_studio_proto_rawDesc = "" +
 	"\x06digest\x18\x04 \x01(\tR\x06digest\x12\x1a\n" +
 	"\bpromoted\x18\x05 \x01(\bR\bpromoted\x129\n" +
 	"\n" +
-	"created_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\"\x8d\x01\n" +
+	"created_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x12%\n" +
+	"\x0emodule_runtime\x18\a \x01(\tR\rmoduleRuntime\x12#\n" +
+	"\rmodule_digest\x18\b \x01(\tR\fmoduleDigest\"\x8d\x01\n" +
 	"\x0eVersionSurface\x12!\n" +
 	"\fsurface_hash\x18\x01 \x01(\tR\vsurfaceHash\x12\x1f\n" +
 	"\vpolicy_hash\x18\x02 \x01(\tR\n" +
@@ -1682,9 +1863,24 @@ const file_seatline_v1_studio_proto_rawDesc = "" +
 	"\x05cause\x18\x02 \x01(\tR\x05cause\x12\x10\n" +
 	"\x03fix\x18\x03 \x01(\tR\x03fix\"L\n" +
 	"\x10ManifestProblems\x128\n" +
-	"\bproblems\x18\x01 \x03(\v2\x1c.seatline.v1.ManifestProblemR\bproblems\"5\n" +
+	"\bproblems\x18\x01 \x03(\v2\x1c.seatline.v1.ManifestProblemR\bproblems\"\xc4\x01\n" +
+	"\x06Module\x12\x18\n" +
+	"\aruntime\x18\x01 \x01(\tR\aruntime\x12\x12\n" +
+	"\x04code\x18\x02 \x01(\tR\x04code\x12:\n" +
+	"\amodules\x18\x03 \x03(\v2 .seatline.v1.Module.ModulesEntryR\amodules\x12\x14\n" +
+	"\x05entry\x18\x04 \x01(\tR\x05entry\x1a:\n" +
+	"\fModulesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"}\n" +
+	"\rModuleProblem\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\x12\x18\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\x12\x12\n" +
+	"\x04file\x18\x03 \x01(\tR\x04file\x12\x12\n" +
+	"\x04line\x18\x04 \x01(\x05R\x04line\x12\x16\n" +
+	"\x06column\x18\x05 \x01(\x05R\x06column\"b\n" +
 	"\x17RegisterManifestRequest\x12\x1a\n" +
-	"\bmanifest\x18\x01 \x01(\tR\bmanifest\"\xdd\x01\n" +
+	"\bmanifest\x18\x01 \x01(\tR\bmanifest\x12+\n" +
+	"\x06module\x18\x02 \x01(\v2\x13.seatline.v1.ModuleR\x06module\"\xdd\x01\n" +
 	"\x18RegisterManifestResponse\x126\n" +
 	"\aversion\x18\x01 \x01(\v2\x1c.seatline.v1.ManifestVersionR\aversion\x125\n" +
 	"\asurface\x18\x02 \x01(\v2\x1b.seatline.v1.VersionSurfaceR\asurface\x12\x18\n" +
@@ -1784,7 +1980,7 @@ func file_seatline_v1_studio_proto_rawDescGZIP() []byte {
 	return file_seatline_v1_studio_proto_rawDescData
 }
 
-var file_seatline_v1_studio_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
+var file_seatline_v1_studio_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
 var file_seatline_v1_studio_proto_goTypes = []any{
 	(*Game)(nil),                     // 0: seatline.v1.Game
 	(*ManifestVersion)(nil),          // 1: seatline.v1.ManifestVersion
@@ -1793,78 +1989,83 @@ var file_seatline_v1_studio_proto_goTypes = []any{
 	(*Promotion)(nil),                // 4: seatline.v1.Promotion
 	(*ManifestProblem)(nil),          // 5: seatline.v1.ManifestProblem
 	(*ManifestProblems)(nil),         // 6: seatline.v1.ManifestProblems
-	(*RegisterManifestRequest)(nil),  // 7: seatline.v1.RegisterManifestRequest
-	(*RegisterManifestResponse)(nil), // 8: seatline.v1.RegisterManifestResponse
-	(*PromoteVersionRequest)(nil),    // 9: seatline.v1.PromoteVersionRequest
-	(*PromoteVersionResponse)(nil),   // 10: seatline.v1.PromoteVersionResponse
-	(*RollBackVersionRequest)(nil),   // 11: seatline.v1.RollBackVersionRequest
-	(*RollBackVersionResponse)(nil),  // 12: seatline.v1.RollBackVersionResponse
-	(*GetGameRequest)(nil),           // 13: seatline.v1.GetGameRequest
-	(*GetGameResponse)(nil),          // 14: seatline.v1.GetGameResponse
-	(*ListGamesRequest)(nil),         // 15: seatline.v1.ListGamesRequest
-	(*ListGamesResponse)(nil),        // 16: seatline.v1.ListGamesResponse
-	(*ListVersionsRequest)(nil),      // 17: seatline.v1.ListVersionsRequest
-	(*ListVersionsResponse)(nil),     // 18: seatline.v1.ListVersionsResponse
-	(*GetVersionRequest)(nil),        // 19: seatline.v1.GetVersionRequest
-	(*GetVersionResponse)(nil),       // 20: seatline.v1.GetVersionResponse
-	(*StudioKey)(nil),                // 21: seatline.v1.StudioKey
-	(*CreateKeyRequest)(nil),         // 22: seatline.v1.CreateKeyRequest
-	(*CreateKeyResponse)(nil),        // 23: seatline.v1.CreateKeyResponse
-	(*ListKeysRequest)(nil),          // 24: seatline.v1.ListKeysRequest
-	(*ListKeysResponse)(nil),         // 25: seatline.v1.ListKeysResponse
-	(*RevokeKeyRequest)(nil),         // 26: seatline.v1.RevokeKeyRequest
-	(*RevokeKeyResponse)(nil),        // 27: seatline.v1.RevokeKeyResponse
-	(*timestamppb.Timestamp)(nil),    // 28: google.protobuf.Timestamp
+	(*Module)(nil),                   // 7: seatline.v1.Module
+	(*ModuleProblem)(nil),            // 8: seatline.v1.ModuleProblem
+	(*RegisterManifestRequest)(nil),  // 9: seatline.v1.RegisterManifestRequest
+	(*RegisterManifestResponse)(nil), // 10: seatline.v1.RegisterManifestResponse
+	(*PromoteVersionRequest)(nil),    // 11: seatline.v1.PromoteVersionRequest
+	(*PromoteVersionResponse)(nil),   // 12: seatline.v1.PromoteVersionResponse
+	(*RollBackVersionRequest)(nil),   // 13: seatline.v1.RollBackVersionRequest
+	(*RollBackVersionResponse)(nil),  // 14: seatline.v1.RollBackVersionResponse
+	(*GetGameRequest)(nil),           // 15: seatline.v1.GetGameRequest
+	(*GetGameResponse)(nil),          // 16: seatline.v1.GetGameResponse
+	(*ListGamesRequest)(nil),         // 17: seatline.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),        // 18: seatline.v1.ListGamesResponse
+	(*ListVersionsRequest)(nil),      // 19: seatline.v1.ListVersionsRequest
+	(*ListVersionsResponse)(nil),     // 20: seatline.v1.ListVersionsResponse
+	(*GetVersionRequest)(nil),        // 21: seatline.v1.GetVersionRequest
+	(*GetVersionResponse)(nil),       // 22: seatline.v1.GetVersionResponse
+	(*StudioKey)(nil),                // 23: seatline.v1.StudioKey
+	(*CreateKeyRequest)(nil),         // 24: seatline.v1.CreateKeyRequest
+	(*CreateKeyResponse)(nil),        // 25: seatline.v1.CreateKeyResponse
+	(*ListKeysRequest)(nil),          // 26: seatline.v1.ListKeysRequest
+	(*ListKeysResponse)(nil),         // 27: seatline.v1.ListKeysResponse
+	(*RevokeKeyRequest)(nil),         // 28: seatline.v1.RevokeKeyRequest
+	(*RevokeKeyResponse)(nil),        // 29: seatline.v1.RevokeKeyResponse
+	nil,                              // 30: seatline.v1.Module.ModulesEntry
+	(*timestamppb.Timestamp)(nil),    // 31: google.protobuf.Timestamp
 }
 var file_seatline_v1_studio_proto_depIdxs = []int32{
-	28, // 0: seatline.v1.Game.created_at:type_name -> google.protobuf.Timestamp
-	28, // 1: seatline.v1.ManifestVersion.created_at:type_name -> google.protobuf.Timestamp
+	31, // 0: seatline.v1.Game.created_at:type_name -> google.protobuf.Timestamp
+	31, // 1: seatline.v1.ManifestVersion.created_at:type_name -> google.protobuf.Timestamp
 	3,  // 2: seatline.v1.VersionSurface.free_text:type_name -> seatline.v1.FreeTextField
-	28, // 3: seatline.v1.FreeTextField.attested_at:type_name -> google.protobuf.Timestamp
-	28, // 4: seatline.v1.Promotion.promoted_at:type_name -> google.protobuf.Timestamp
-	28, // 5: seatline.v1.Promotion.rolled_back_at:type_name -> google.protobuf.Timestamp
+	31, // 3: seatline.v1.FreeTextField.attested_at:type_name -> google.protobuf.Timestamp
+	31, // 4: seatline.v1.Promotion.promoted_at:type_name -> google.protobuf.Timestamp
+	31, // 5: seatline.v1.Promotion.rolled_back_at:type_name -> google.protobuf.Timestamp
 	5,  // 6: seatline.v1.ManifestProblems.problems:type_name -> seatline.v1.ManifestProblem
-	1,  // 7: seatline.v1.RegisterManifestResponse.version:type_name -> seatline.v1.ManifestVersion
-	2,  // 8: seatline.v1.RegisterManifestResponse.surface:type_name -> seatline.v1.VersionSurface
-	5,  // 9: seatline.v1.RegisterManifestResponse.warnings:type_name -> seatline.v1.ManifestProblem
-	0,  // 10: seatline.v1.PromoteVersionResponse.game:type_name -> seatline.v1.Game
-	0,  // 11: seatline.v1.RollBackVersionResponse.game:type_name -> seatline.v1.Game
-	0,  // 12: seatline.v1.GetGameResponse.game:type_name -> seatline.v1.Game
-	4,  // 13: seatline.v1.GetGameResponse.promotions:type_name -> seatline.v1.Promotion
-	0,  // 14: seatline.v1.ListGamesResponse.games:type_name -> seatline.v1.Game
-	1,  // 15: seatline.v1.ListVersionsResponse.versions:type_name -> seatline.v1.ManifestVersion
-	1,  // 16: seatline.v1.GetVersionResponse.version:type_name -> seatline.v1.ManifestVersion
-	2,  // 17: seatline.v1.GetVersionResponse.surface:type_name -> seatline.v1.VersionSurface
-	28, // 18: seatline.v1.StudioKey.created_at:type_name -> google.protobuf.Timestamp
-	28, // 19: seatline.v1.StudioKey.revoked_at:type_name -> google.protobuf.Timestamp
-	21, // 20: seatline.v1.CreateKeyResponse.key:type_name -> seatline.v1.StudioKey
-	21, // 21: seatline.v1.ListKeysResponse.keys:type_name -> seatline.v1.StudioKey
-	21, // 22: seatline.v1.RevokeKeyResponse.key:type_name -> seatline.v1.StudioKey
-	7,  // 23: seatline.v1.GameService.RegisterManifest:input_type -> seatline.v1.RegisterManifestRequest
-	9,  // 24: seatline.v1.GameService.PromoteVersion:input_type -> seatline.v1.PromoteVersionRequest
-	11, // 25: seatline.v1.GameService.RollBackVersion:input_type -> seatline.v1.RollBackVersionRequest
-	13, // 26: seatline.v1.GameService.GetGame:input_type -> seatline.v1.GetGameRequest
-	15, // 27: seatline.v1.GameService.ListGames:input_type -> seatline.v1.ListGamesRequest
-	17, // 28: seatline.v1.GameService.ListVersions:input_type -> seatline.v1.ListVersionsRequest
-	19, // 29: seatline.v1.GameService.GetVersion:input_type -> seatline.v1.GetVersionRequest
-	22, // 30: seatline.v1.KeyService.CreateKey:input_type -> seatline.v1.CreateKeyRequest
-	24, // 31: seatline.v1.KeyService.ListKeys:input_type -> seatline.v1.ListKeysRequest
-	26, // 32: seatline.v1.KeyService.RevokeKey:input_type -> seatline.v1.RevokeKeyRequest
-	8,  // 33: seatline.v1.GameService.RegisterManifest:output_type -> seatline.v1.RegisterManifestResponse
-	10, // 34: seatline.v1.GameService.PromoteVersion:output_type -> seatline.v1.PromoteVersionResponse
-	12, // 35: seatline.v1.GameService.RollBackVersion:output_type -> seatline.v1.RollBackVersionResponse
-	14, // 36: seatline.v1.GameService.GetGame:output_type -> seatline.v1.GetGameResponse
-	16, // 37: seatline.v1.GameService.ListGames:output_type -> seatline.v1.ListGamesResponse
-	18, // 38: seatline.v1.GameService.ListVersions:output_type -> seatline.v1.ListVersionsResponse
-	20, // 39: seatline.v1.GameService.GetVersion:output_type -> seatline.v1.GetVersionResponse
-	23, // 40: seatline.v1.KeyService.CreateKey:output_type -> seatline.v1.CreateKeyResponse
-	25, // 41: seatline.v1.KeyService.ListKeys:output_type -> seatline.v1.ListKeysResponse
-	27, // 42: seatline.v1.KeyService.RevokeKey:output_type -> seatline.v1.RevokeKeyResponse
-	33, // [33:43] is the sub-list for method output_type
-	23, // [23:33] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	30, // 7: seatline.v1.Module.modules:type_name -> seatline.v1.Module.ModulesEntry
+	7,  // 8: seatline.v1.RegisterManifestRequest.module:type_name -> seatline.v1.Module
+	1,  // 9: seatline.v1.RegisterManifestResponse.version:type_name -> seatline.v1.ManifestVersion
+	2,  // 10: seatline.v1.RegisterManifestResponse.surface:type_name -> seatline.v1.VersionSurface
+	5,  // 11: seatline.v1.RegisterManifestResponse.warnings:type_name -> seatline.v1.ManifestProblem
+	0,  // 12: seatline.v1.PromoteVersionResponse.game:type_name -> seatline.v1.Game
+	0,  // 13: seatline.v1.RollBackVersionResponse.game:type_name -> seatline.v1.Game
+	0,  // 14: seatline.v1.GetGameResponse.game:type_name -> seatline.v1.Game
+	4,  // 15: seatline.v1.GetGameResponse.promotions:type_name -> seatline.v1.Promotion
+	0,  // 16: seatline.v1.ListGamesResponse.games:type_name -> seatline.v1.Game
+	1,  // 17: seatline.v1.ListVersionsResponse.versions:type_name -> seatline.v1.ManifestVersion
+	1,  // 18: seatline.v1.GetVersionResponse.version:type_name -> seatline.v1.ManifestVersion
+	2,  // 19: seatline.v1.GetVersionResponse.surface:type_name -> seatline.v1.VersionSurface
+	31, // 20: seatline.v1.StudioKey.created_at:type_name -> google.protobuf.Timestamp
+	31, // 21: seatline.v1.StudioKey.revoked_at:type_name -> google.protobuf.Timestamp
+	23, // 22: seatline.v1.CreateKeyResponse.key:type_name -> seatline.v1.StudioKey
+	23, // 23: seatline.v1.ListKeysResponse.keys:type_name -> seatline.v1.StudioKey
+	23, // 24: seatline.v1.RevokeKeyResponse.key:type_name -> seatline.v1.StudioKey
+	9,  // 25: seatline.v1.GameService.RegisterManifest:input_type -> seatline.v1.RegisterManifestRequest
+	11, // 26: seatline.v1.GameService.PromoteVersion:input_type -> seatline.v1.PromoteVersionRequest
+	13, // 27: seatline.v1.GameService.RollBackVersion:input_type -> seatline.v1.RollBackVersionRequest
+	15, // 28: seatline.v1.GameService.GetGame:input_type -> seatline.v1.GetGameRequest
+	17, // 29: seatline.v1.GameService.ListGames:input_type -> seatline.v1.ListGamesRequest
+	19, // 30: seatline.v1.GameService.ListVersions:input_type -> seatline.v1.ListVersionsRequest
+	21, // 31: seatline.v1.GameService.GetVersion:input_type -> seatline.v1.GetVersionRequest
+	24, // 32: seatline.v1.KeyService.CreateKey:input_type -> seatline.v1.CreateKeyRequest
+	26, // 33: seatline.v1.KeyService.ListKeys:input_type -> seatline.v1.ListKeysRequest
+	28, // 34: seatline.v1.KeyService.RevokeKey:input_type -> seatline.v1.RevokeKeyRequest
+	10, // 35: seatline.v1.GameService.RegisterManifest:output_type -> seatline.v1.RegisterManifestResponse
+	12, // 36: seatline.v1.GameService.PromoteVersion:output_type -> seatline.v1.PromoteVersionResponse
+	14, // 37: seatline.v1.GameService.RollBackVersion:output_type -> seatline.v1.RollBackVersionResponse
+	16, // 38: seatline.v1.GameService.GetGame:output_type -> seatline.v1.GetGameResponse
+	18, // 39: seatline.v1.GameService.ListGames:output_type -> seatline.v1.ListGamesResponse
+	20, // 40: seatline.v1.GameService.ListVersions:output_type -> seatline.v1.ListVersionsResponse
+	22, // 41: seatline.v1.GameService.GetVersion:output_type -> seatline.v1.GetVersionResponse
+	25, // 42: seatline.v1.KeyService.CreateKey:output_type -> seatline.v1.CreateKeyResponse
+	27, // 43: seatline.v1.KeyService.ListKeys:output_type -> seatline.v1.ListKeysResponse
+	29, // 44: seatline.v1.KeyService.RevokeKey:output_type -> seatline.v1.RevokeKeyResponse
+	35, // [35:45] is the sub-list for method output_type
+	25, // [25:35] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_seatline_v1_studio_proto_init() }
@@ -1878,7 +2079,7 @@ func file_seatline_v1_studio_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_seatline_v1_studio_proto_rawDesc), len(file_seatline_v1_studio_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   28,
+			NumMessages:   31,
 			NumExtensions: 0,
 			NumServices:   2,
 		},

@@ -86,6 +86,16 @@ type MatchLease struct {
 	Epoch    int64
 }
 
+type Module struct {
+	StudioID  string
+	Game      string
+	Version   string
+	Runtime   string
+	Code      []byte
+	SourceMap []byte
+	Digest    []byte
+}
+
 type Policy struct {
 	StudioID   string
 	Env        string

@@ -206,8 +206,10 @@ func (q *Queries) GetManifest(ctx context.Context, arg GetManifestParams) ([]byt
 
 const getManifestVersion = `-- name: GetManifestVersion :one
 SELECT v.id, v.game, v.version, v.title, v.digest, v.created_at,
-    EXISTS (SELECT FROM releases r WHERE r.game = v.game AND r.version = v.version) AS promoted
+    EXISTS (SELECT FROM releases r WHERE r.game = v.game AND r.version = v.version) AS promoted,
+    coalesce(m.runtime, '') AS module_runtime, m.digest AS module_digest
 FROM manifest_versions v
+LEFT JOIN modules m ON m.game = v.game AND m.version = v.version
 WHERE v.game = $1 AND v.version = $2
 `
 
@@ -217,13 +219,15 @@ type GetManifestVersionParams struct {
 }
 
 type GetManifestVersionRow struct {
-	ID        string
-	Game      string
-	Version   string
-	Title     string
-	Digest    []byte
-	CreatedAt time.Time
-	Promoted  bool
+	ID            string
+	Game          string
+	Version       string
+	Title         string
+	Digest        []byte
+	CreatedAt     time.Time
+	Promoted      bool
+	ModuleRuntime string
+	ModuleDigest  []byte
 }
 
 func (q *Queries) GetManifestVersion(ctx context.Context, arg GetManifestVersionParams) (GetManifestVersionRow, error) {
@@ -237,6 +241,8 @@ func (q *Queries) GetManifestVersion(ctx context.Context, arg GetManifestVersion
 		&i.Digest,
 		&i.CreatedAt,
 		&i.Promoted,
+		&i.ModuleRuntime,
+		&i.ModuleDigest,
 	)
 	return i, err
 }
@@ -373,8 +379,10 @@ func (q *Queries) ListGames(ctx context.Context, arg ListGamesParams) ([]ListGam
 
 const listManifestVersions = `-- name: ListManifestVersions :many
 SELECT v.id, v.game, v.version, v.title, v.digest, v.created_at,
-    EXISTS (SELECT FROM releases r WHERE r.game = v.game AND r.version = v.version) AS promoted
+    EXISTS (SELECT FROM releases r WHERE r.game = v.game AND r.version = v.version) AS promoted,
+    coalesce(m.runtime, '') AS module_runtime, m.digest AS module_digest
 FROM manifest_versions v
+LEFT JOIN modules m ON m.game = v.game AND m.version = v.version
 WHERE v.game = $1 AND ($2::text = '' OR v.id < $2)
 ORDER BY v.id DESC LIMIT $3
 `
@@ -386,13 +394,15 @@ type ListManifestVersionsParams struct {
 }
 
 type ListManifestVersionsRow struct {
-	ID        string
-	Game      string
-	Version   string
-	Title     string
-	Digest    []byte
-	CreatedAt time.Time
-	Promoted  bool
+	ID            string
+	Game          string
+	Version       string
+	Title         string
+	Digest        []byte
+	CreatedAt     time.Time
+	Promoted      bool
+	ModuleRuntime string
+	ModuleDigest  []byte
 }
 
 func (q *Queries) ListManifestVersions(ctx context.Context, arg ListManifestVersionsParams) ([]ListManifestVersionsRow, error) {
@@ -412,6 +422,8 @@ func (q *Queries) ListManifestVersions(ctx context.Context, arg ListManifestVers
 			&i.Digest,
 			&i.CreatedAt,
 			&i.Promoted,
+			&i.ModuleRuntime,
+			&i.ModuleDigest,
 		); err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ INSERT INTO studio_keys (id, name, digest, hint) VALUES ('x', 'x', '{}', 'x');
 INSERT INTO games (id) VALUES ('x');
 INSERT INTO manifest_versions (game, version, id, title, manifest, digest)
 VALUES ('x', 'x', 'x', 'x', '{}', '{}'), ('x', 'spare', 'spare', 'x', '{}', '{}');
+INSERT INTO modules (game, version, runtime, code, digest) VALUES ('x', 'x', 'x', '{}', '{}');
 INSERT INTO releases (game, version) VALUES ('x', 'x');
 INSERT INTO promotions (game, number, version, key_id) VALUES ('x', 1, 'x', 'x');
 INSERT INTO attestations (game, version, field, key_id) VALUES ('x', 'x', 'x', 'x');

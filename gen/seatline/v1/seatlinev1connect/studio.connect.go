@@ -105,7 +105,8 @@ var (
 // GameServiceClient is a client for the seatline.v1.GameService service.
 type GameServiceClient interface {
 	// Stores a manifest as an immutable version, and makes its game if that is new. It promotes nothing.
-	// A refused manifest fails with `invalid_argument` and a ManifestProblems detail.
+	// A refused manifest fails with `invalid_argument` and a ManifestProblems detail, and a refused
+	// module with a ModuleProblem detail. Neither registers anything.
 	RegisterManifest(context.Context, *v1.RegisterManifestRequest) (*v1.RegisterManifestResponse, error)
 	// Makes a version the one that new matches get. Running matches keep theirs.
 	PromoteVersion(context.Context, *v1.PromoteVersionRequest) (*v1.PromoteVersionResponse, error)
@@ -128,7 +129,8 @@ func NewGameServiceClient(client *connect.Client) GameServiceClient {
 // GameServiceHandler is an implementation of the seatline.v1.GameService service.
 type GameServiceHandler interface {
 	// Stores a manifest as an immutable version, and makes its game if that is new. It promotes nothing.
-	// A refused manifest fails with `invalid_argument` and a ManifestProblems detail.
+	// A refused manifest fails with `invalid_argument` and a ManifestProblems detail, and a refused
+	// module with a ModuleProblem detail. Neither registers anything.
 	RegisterManifest(context.Context, *v1.RegisterManifestRequest) (*v1.RegisterManifestResponse, error)
 	// Makes a version the one that new matches get. Running matches keep theirs.
 	PromoteVersion(context.Context, *v1.PromoteVersionRequest) (*v1.PromoteVersionResponse, error)
