@@ -12,7 +12,7 @@ var (
 	// Workers serve every tenant, so their tables have no row-level security.
 	globalTables = []string{"workers", "match_leases"}
 	// Both environments of a studio see these.
-	studioTables = []string{"studios", "games", "manifest_versions"}
+	studioTables = []string{"studios", "games", "manifest_versions", "modules"}
 )
 
 func (w *world) tenantTables() []string {
@@ -66,7 +66,7 @@ func TestEveryKeyStartsWithTheTenant(t *testing.T) {
 
 func TestTheServiceCannotRewriteVersionsOrAttestations(t *testing.T) {
 	w := newWorld(t)
-	for _, table := range []string{"manifest_versions", "attestations"} {
+	for _, table := range []string{"manifest_versions", "modules", "attestations"} {
 		assert.Equal(t, []string{"false"},
 			w.texts("SELECT has_table_privilege('seatline_app', $1::text, 'UPDATE, DELETE, TRUNCATE')::text", table), table)
 	}
