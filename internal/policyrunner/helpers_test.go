@@ -45,7 +45,9 @@ func readWorkload(t testing.TB, name string) workload {
 	return workload{m, js(string(perfFile(t, name, "policy.js"))), bytes.Fields(perfFile(t, name, "observations.jsonl"))}
 }
 
-func js(code string) policyrunner.Program { return policyrunner.Program{Runtime: "js", Code: []byte(code)} }
+func js(code string) policyrunner.Program {
+	return policyrunner.Program{Runtime: "js", Code: []byte(code)}
+}
 
 // game is the chase workload's manifest with an observation of two optional fields, match data and two sections.
 func game(t testing.TB, change ...func(*manifest.PolicyMode)) *manifest.Manifest {
