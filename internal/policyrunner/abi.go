@@ -68,7 +68,11 @@ func (in *script) turn(budget int64, work func() *Error) *Error {
 
 // call calls one of the prelude's functions and returns the text that it gives, if any.
 func (in *script) call(export int, argument quickjs.Value) ([]byte, *Error) {
-	result := in.vm.Call(in.engine.js.Export(export), argument)
+	return in.text(in.vm.Call(in.engine.js.Export(export), argument))
+}
+
+// text reads and releases the result of a call.
+func (in *script) text(result quickjs.Value) ([]byte, *Error) {
 	defer in.vm.Release(result)
 	if reason, ok := result.Int(); ok {
 		return nil, refusal(reason)

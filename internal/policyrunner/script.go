@@ -13,7 +13,7 @@ type script struct {
 	vm *quickjs.VM
 }
 
-func loadScript(instance *Instance, p Program, seed uint64) (guest, *Error) {
+func newScript(instance *Instance, seed uint64) (*script, *Error) {
 	in := &script{Instance: instance}
 	var err error
 	in.vm, err = in.engine.js.NewVM(quickjs.Options{MemoryBytes: in.limits.MemoryBytes, Seed: seed, Print: in.print, OnRefill: in.pass.refilled})
@@ -22,8 +22,16 @@ func loadScript(instance *Instance, p Program, seed uint64) (guest, *Error) {
 	} else if err != nil {
 		return nil, newError(MemoryLimit, "the service has no memory for another policy")
 	}
+	return in, nil
+}
+
+func loadScript(instance *Instance, p Program, seed uint64) (guest, *Error) {
+	in, failure := newScript(instance, seed)
+	if failure != nil {
+		return nil, failure
+	}
 	var declaration []byte
-	failure := in.turn(loadBudgets*in.budget(), func() (failure *Error) {
+	failure = in.turn(loadBudgets*in.budget(), func() (failure *Error) {
 		if failure = in.load(string(p.Code)); failure == nil {
 			declaration, failure = in.call(exportDeclaration, quickjs.Undefined)
 		}
@@ -39,7 +47,7 @@ func loadScript(instance *Instance, p Program, seed uint64) (guest, *Error) {
 	return in, nil
 }
 
-func (in *script) load(code string) *Error {
+func (in *script) eval(code string) *Error {
 	result := in.vm.Eval(code, ScriptName)
 	if result == quickjs.Exception {
 		failure := in.thrown()
@@ -50,6 +58,13 @@ func (in *script) load(code string) *Error {
 		return failure
 	}
 	in.vm.Release(result)
+	return nil
+}
+
+func (in *script) load(code string) *Error {
+	if failure := in.eval(code); failure != nil {
+		return failure
+	}
 	detail, failure := in.call(exportBind, quickjs.Undefined)
 	if failure == nil {
 		in.detail, failure = readDetail(in.manifest, detail)

@@ -1,0 +1,83 @@
+// Runs before a JavaScript module, and gives it the one entry that a WASM module has: a request
+// [method, ...args] in, JSON text out. The host trusts nothing that comes back from here.
+(() => {
+  "use strict";
+  const { stringify } = JSON, { imul, random } = Math, { Error, Promise } = globalThis;
+  const REQUIRED = ["step", "observe", "apply", "events", "outcome", "report"];
+  const OPTIONAL = ["setSeatInfo", "matchData", "awaiting", "rank"];
+
+  let game, seed, steps = 0;
+  const bots = { __proto__: null };
+
+  // A read draws on a stream that is named after it, so that no number of reads moves the game's own.
+  let read, noise;
+  Math.random = () => {
+    if (!read) return random();
+    if (noise === undefined) {
+      noise = 0;
+      for (const c of stringify([seed, steps, read[0], read[1]])) noise = imul(noise, 131) + c.charCodeAt(0) | 0;
+    }
+    let bits = noise = noise + 0x9e3779b9 | 0;
+    bits = imul(bits ^ bits >>> 16, 0x85ebca6b);
+    bits = imul(bits ^ bits >>> 13, 0xc2b2ae35);
+    return ((bits ^ bits >>> 16) >>> 0) / 2 ** 32;
+  };
+
+  // The host takes the name for the error's code.
+  function fail(code, message) {
+    const error = new Error(message);
+    error.name = code;
+    throw error;
+  }
+
+  function settled(value) {
+    if (value instanceof Promise) fail("bad_output", "it returned a promise; it must be synchronous");
+    return value;
+  }
+
+  function toJSON(value) {
+    if (settled(value) === undefined) return;
+    try {
+      return stringify(value);
+    } catch (error) {
+      fail("bad_output", `its result is not JSON: ${error?.message}`);
+    }
+  }
+
+  function made(value, methods) {
+    settled(value);
+    const missing = methods.filter((name) => typeof value?.[name] !== "function");
+    if (missing.length) fail("missing_export", `the object that it returns needs these methods: ${missing.join(", ")}`);
+    return value;
+  }
+
+  const undeclared = () => fail("missing_export", "the module must export a function of this name");
+
+  return (request) => {
+    const method = request[0], first = request[1];
+    read = undefined;
+    switch (method) {
+      case "step":
+        steps++;
+        return void settled(game.step());
+      case "apply":
+        return toJSON(game.apply(first, request[2], request[3]));
+      case "think":
+        return toJSON(bots[first.team + "/" + first.role].think(request[2]));
+      case "setSeatInfo":
+        return void settled(game.setSeatInfo(first, request[2]));
+      case "createGame":
+        seed = first.seed;
+        game = made(typeof createGame === "function" ? createGame(first) : undeclared(), REQUIRED);
+        return stringify(OPTIONAL.filter((name) => typeof game[name] === "function"));
+      case "createBot": {
+        const name = first.seat.team + "/" + first.seat.role;
+        bots[name] = made(typeof createBot === "function" ? createBot(first) : undeclared(), ["think"]);
+        return;
+      }
+    }
+    read = request;
+    noise = undefined;
+    return toJSON(game[method](first, request[2], request[3]));
+  };
+})();
