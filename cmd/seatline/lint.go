@@ -5,11 +5,12 @@ import (
 	"io"
 	"os"
 
+	"github.com/seatline/seatline/internal/gamefolder"
 	"github.com/seatline/seatline/internal/manifest"
 )
 
 type lintCmd struct {
-	File string `arg:"" help:"The manifest, as JSON."`
+	File string `arg:"" help:"The manifest, as JSON, or a game's folder."`
 }
 
 func (c *lintCmd) Run() error { return c.lint(os.Stdout) }
@@ -28,8 +29,11 @@ func (c *lintCmd) lint(out io.Writer) error {
 	return err
 }
 
-// readManifest reads and checks a manifest. A refusal names the file, and then each problem on its own line.
+// readManifest reads and checks a manifest, or that of a game's folder. A refusal names the file, and then each problem on its own line.
 func readManifest(path string) (*manifest.Manifest, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return gamefolder.Manifest(os.DirFS(path))
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

@@ -23,7 +23,7 @@ type policyCmd struct {
 
 type policyTryCmd struct {
 	Policy       string `arg:"" type:"existingfile" help:"The policy: a JavaScript file that declares think."`
-	Manifest     string `required:"" type:"existingfile" placeholder:"FILE" help:"The game's manifest."`
+	Manifest     string `required:"" type:"path" placeholder:"PATH" help:"The game's manifest, or its folder."`
 	Observations string `required:"" type:"existingfile" placeholder:"FILE.jsonl" help:"One observation a line, or - for standard input."`
 	MatchData    string `type:"existingfile" placeholder:"FILE" help:"The JSON to pass to init."`
 	Seed         uint64 `placeholder:"N" help:"The seed of Math.random (default 0)."`

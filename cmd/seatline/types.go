@@ -9,7 +9,7 @@ import (
 )
 
 type typesCmd struct {
-	File    string `arg:"" help:"The manifest, a JSON file."`
+	File    string `arg:"" help:"The manifest, as JSON, or a game's folder."`
 	Lang    string `enum:"ts,go" default:"ts" help:"The language to write: ts or go."`
 	Package string `default:"game" placeholder:"NAME" help:"The name of the Go package (default: game)."`
 	Out     string `placeholder:"FILE" help:"Write to this file, not to standard output."`

@@ -17,10 +17,29 @@ var (
 	skillNaming = naming{"skill name", regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,63}$`),
 		"use up to 64 lower-case letters, digits and hyphens"}
 
-	// Only the name is read, line by line: a description with a colon in it is common, and is not YAML.
+	// It is read line by line: a description with a colon in it is common, and is not YAML.
 	frontMatter     = regexp.MustCompile(`^\x{feff}?---[ \t]*\r?\n((?s:.*?)\n)?---[ \t]*(?:\r?\n|$)`)
 	frontMatterName = regexp.MustCompile(`(?m)^name[ \t]*:[ \t]*["']?(.*?)["']?(?:[ \t]+#.*)?[ \t\r]*$`)
+	// A description may go on in indented lines, with or without YAML's > or | before them.
+	frontMatterDescription = regexp.MustCompile(`(?m)^description[ \t]*:(?:[ \t]*[>|][-+]?[ \t\r]*$)?(.*(?:\n[ \t].*)*)`)
 )
+
+// SkillDescription returns the description in a SKILL.md's front matter as one line, or nothing.
+func SkillDescription(text string) string {
+	matter := frontMatter.FindStringSubmatch(text)
+	if matter == nil {
+		return ""
+	}
+	found := frontMatterDescription.FindStringSubmatch(matter[1])
+	if found == nil {
+		return ""
+	}
+	line := strings.Join(strings.Fields(found[1]), " ")
+	if last := len(line) - 1; last > 0 && line[0] == line[last] && strings.Contains(`"'`, line[:1]) {
+		return line[1:last]
+	}
+	return line
+}
 
 func (r *reader) skills(v *value, game string) []Skill {
 	var skills []Skill

@@ -53,11 +53,11 @@ func (m *ModuleSource) check() error {
 	}
 	_, hasEntry := m.Modules[m.Entry]
 	switch bundled := len(m.Modules) > 0 || m.Entry != ""; {
-	case m.Runtime != "js" && m.Runtime != "wasm":
+	case m.Runtime != policyrunner.JS && m.Runtime != policyrunner.WASM:
 		return fault.New(fault.Invalid, `module.runtime must be "js" or "wasm"`)
 	case bundled == (len(m.Code) > 0):
 		return fault.New(fault.Invalid, "module needs either code, or modules and entry")
-	case bundled && m.Runtime != "js":
+	case bundled && m.Runtime != policyrunner.JS:
 		return fault.New(fault.Invalid, `module.modules needs the runtime "js"; send WebAssembly as code, in base64`)
 	case bundled && !hasEntry:
 		return fault.New(fault.Invalid, "module.entry must be one of the paths in module.modules")
