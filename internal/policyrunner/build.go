@@ -30,6 +30,9 @@ func (e *Engine) Build(ctx context.Context, m *manifest.Manifest, a Artifact) (p
 	if failure := p.check(m); failure != nil {
 		return Program{}, failure
 	}
+	if p.Runtime == WASM {
+		return e.buildModule(ctx, m, p)
+	}
 	return p, nil
 }
 

@@ -11,8 +11,10 @@
 //   - threw, bad_output and an ordinary timeout lose that call's intents. The instance and its state are kept.
 //   - memory_limit, a timeout inside a built-in that cannot be interrupted, and a trap in the engine kill the
 //     instance, because its memory may be half written.
+//   - A WASM policy cannot be unwound, so every timeout and trap kills it.
 //   - An observation that fails its schema never reaches the policy.
 //
 // The subpackages are wasm and wat (reading and writing modules), fuel (metering any module), tune (rewrites for
-// speed), cow (memory images) and quickjs (the JavaScript engine). This package holds the ABI and the budgets.
+// speed), cow (memory images), quickjs (the JavaScript engine) and wasmguest (strangers' own modules).
+// This package holds the ABI and the budgets.
 package policyrunner

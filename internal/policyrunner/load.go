@@ -20,8 +20,8 @@ func (e *Engine) Load(m *manifest.Manifest, p Program, seed uint64) (*Instance, 
 	switch p.Runtime {
 	case JS:
 		in.guest, failure = loadScript(in, p, seed)
-	default:
-		failure = newError(RuntimeNotAllowed, "this service runs only JavaScript policies")
+	default: // A manifest can allow no other runtime.
+		in.guest, failure = loadModule(in, p)
 	}
 	if failure != nil {
 		failure.Logs = in.TakeLogs()

@@ -58,11 +58,11 @@ func TestLoadRefuses(t *testing.T) {
 	}
 }
 
-func TestOnlyADeclaredJSRuntimeLoads(t *testing.T) {
+func TestOnlyADeclaredRuntimeLoads(t *testing.T) {
 	none := game(t)
 	none.Control.Policy = nil
 	for m, runtime := range map[*manifest.Manifest]string{
-		game(t): "wasm",
+		game(t, func(p *manifest.PolicyMode) { p.Runtimes = []string{"js"} }):   "wasm",
 		game(t, func(p *manifest.PolicyMode) { p.Runtimes = []string{"wasm"} }): "js",
 		none: "js",
 	} {

@@ -90,7 +90,9 @@ func TestABadModuleIsRefusedWithItsCause(t *testing.T) {
 			prepend(m, times(1, wasm.Instr{Op: wasm.Drop}))
 			m.Exports = append(m.Exports, wasm.Export{Name: sentence, Index: 2})
 		}},
-		{BadModule, "duplicate", func(m *wasm.Module) { m.Exports = append(m.Exports, slices.Repeat([]wasm.Export{{Name: sentence}}, 2)...) }},
+		{BadModule, "duplicate", func(m *wasm.Module) {
+			m.Exports = append(m.Exports, slices.Repeat([]wasm.Export{{Name: sentence}}, 2)...)
+		}},
 	} {
 		t.Run(c.message, func(t *testing.T) {
 			m := echo(t)
