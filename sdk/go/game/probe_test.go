@@ -103,6 +103,10 @@ func (p *probe) SetSeatInfo(seat game.Seat, info game.SeatInfo) { p.infos[seat.T
 
 func (p *probe) newBot(seat game.Seat, level string, seed int64) game.Bot {
 	p.bots = append(p.bots, fmt.Sprintln(seat, level, seed))
+	return p.bot(seat, level, seed)
+}
+
+func (p *probe) bot(_ game.Seat, level string, _ int64) game.Bot {
 	return game.BotFunc(func(observation any) []any {
 		if level == "broken" {
 			panic("the bot tripped")

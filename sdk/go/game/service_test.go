@@ -31,6 +31,8 @@ type service struct {
 	matches map[string]*remote
 	changed chan struct{} // closed and replaced when there is something to send
 	uplinks []*pb.Uplink
+	jobs    []*pb.Match     // not yet taken
+	offers  []int32         // the free slots of each call for jobs
 	wires   map[string]bool // "HTTP/1.1 application/json" and so on
 }
 
@@ -42,6 +44,7 @@ func (s *service) handler() http.Handler {
 	rpc, mux := connect.NewServer(), http.NewServeMux()
 	seatlinev1connect.RegisterLinkServiceHandler(rpc, s)
 	seatlinev1connect.RegisterMatchServiceHandler(rpc, s)
+	seatlinev1connect.RegisterSimulatorServiceHandler(rpc, s)
 	connecthttp.Mount(mux, rpc)
 	mux.HandleFunc("/link/v1", s.webSocket)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -68,7 +71,7 @@ func (s *service) CreateMatch(_ context.Context, req *pb.CreateMatchRequest) (*p
 		Id: fmt.Sprint("m", len(s.matches)+1), Clock: req.GetClock(), Seed: req.GetSeed(), Options: req.GetOptions(), TickRate: 20,
 	}
 	for _, a := range req.GetAssignments() {
-		driver := map[string]string{"agent": "live", "bot": "bot", "human": "human", "none": "none"}[a.GetKind()]
+		driver := map[string]string{"agent": "live", "policy": "policy", "bot": "bot", "human": "human", "none": "none"}[a.GetKind()]
 		match.Seats = append(match.Seats, seatState(a.GetTeam(), a.GetKind(), driver))
 	}
 	r := &remote{service: s, match: match, epoch: 1, early: map[int64]*pb.Frame{}}
