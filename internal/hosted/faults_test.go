@@ -19,14 +19,13 @@ type fault struct {
 	message string
 }
 
-func (f fault) check(t *testing.T, err error) *policyrunner.Error {
+func (f fault) check(t *testing.T, err error) {
 	t.Helper()
 	var failure *policyrunner.Error
 	require.ErrorAs(t, err, &failure)
 	assert.Equal(t, f.code, failure.Code, failure.Message)
 	assert.Contains(t, failure.Message, f.message)
 	assert.NotContains(t, failure.Message, "policy")
-	return failure
 }
 
 // play plays bots against each other until the module fails.
@@ -84,7 +83,9 @@ func TestAFaultEndsTheMatchAndFailsTheCheck(t *testing.T) {
 
 func TestAnErrorHasItsPlaceAndTheLastLines(t *testing.T) {
 	f := fault{altered("game.step = () => { log('about to', {fail: true});\n  null.x }"), policyrunner.Threw, "step: TypeError"}
-	failure := f.check(t, play(t, f.module))
+	var failure *policyrunner.Error
+	require.ErrorAs(t, play(t, f.module), &failure)
+	f.check(t, failure)
 	assert.Equal(t, "module.js", failure.File)
 	assert.Equal(t, 2, failure.Line)
 	assert.Equal(t, []string{`about to {"fail":true}`}, failure.Logs)

@@ -36,7 +36,9 @@
   }
 
   function toJSON(value) {
-    if (settled(value) === undefined) return;
+    if (value === undefined) return;
+    if (value === "running") return '"running"'; // nearly half of all replies
+    settled(value);
     try {
       return stringify(value);
     } catch (error) {

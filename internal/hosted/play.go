@@ -69,7 +69,7 @@ func Play(ctx context.Context, cfg Config) error {
 	_, err := c.Run(ctx)
 	switch {
 	case ctx.Err() != nil:
-		return nil //nolint:nilerr // Whatever else went wrong, the caller has let the match go.
+		return nil // Whatever else went wrong, the caller has let the match go.
 	case s.failure != nil:
 		return s.failure
 	case errors.Is(err, game.ErrDiverged):

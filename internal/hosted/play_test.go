@@ -85,7 +85,7 @@ func TestAReadDrawsNumbersOfItsOwn(t *testing.T) {
 		again, err := r.Observe(t.Context(), matches.ObserveRequest{Caller: r.caller(), Since: new(int64(0))})
 		require.NoError(t, err)
 		assert.Equal(t, first, string(again.Observation), "asking twice must not average the noise away")
-		r.act(0, `{"kind":"add","n":1}`)
+		require.True(t, r.act(0, `{"kind":"add","n":1}`).OK)
 		pass(time.Second)
 		assert.NotEqual(t, first, r.observe())
 	})

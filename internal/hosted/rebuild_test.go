@@ -58,8 +58,9 @@ func (r *rig) move(t *rapid.T) {
 	switch rapid.IntRange(0, 5).Draw(t, "move") {
 	case 0, 1:
 		note, _ := json.Marshal(rapid.StringN(0, 20, -1).Draw(t, "note"))
-		r.act(0, fmt.Sprintf(`{"weight": %e, "n": %d.0, "note": %s, "kind": "add"}`,
+		ack := r.act(0, fmt.Sprintf(`{"weight": %e, "n": %d.0, "note": %s, "kind": "add"}`,
 			rapid.Float64Range(-1000, 1000).Draw(t, "weight"), rapid.IntRange(0, 999).Draw(t, "n"), note))
+		require.Contains(t, []string{"", "game"}, ack.Code, "it must reach the game")
 	case 2:
 		r.observe()
 	case 3:
@@ -119,7 +120,7 @@ func TestATurnOutlivesItsWorker(t *testing.T) {
 		r := newRig(t, altered(`const {step} = game; game.step = () => (log("stepped"), step())`), lockstep, `{"turns":true,"ticks":4}`, matches.Agent)
 		r.hold()
 		pass(time.Second)
-		r.act(r.wait().Decision, `{"kind":"add","n":1}`)
+		require.True(t, r.act(r.wait().Decision, `{"kind":"add","n":1}`).OK)
 		turn := r.wait()
 		pass(3 * time.Second)
 		r.lose()

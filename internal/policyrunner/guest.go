@@ -11,7 +11,7 @@ import (
 // GuestConfig is the ABI and the limits of a program that is no policy.
 type GuestConfig struct {
 	// Glue runs before a JavaScript program. It evaluates to a function, which gets each request as a value
-	// and returns JSON text or undefined.
+	// and returns JSON text or undefined. A WASM program exports such a function itself, as "call".
 	Glue string
 	// File is what errors call a script that has no source map.
 	File string
@@ -38,7 +38,7 @@ type callee interface {
 }
 
 // LoadGuest starts a program. The caller bounds its size. The program's fault is an *Error, and any other error is ours.
-func (e *Engine) LoadGuest(_ context.Context, p Program, cfg GuestConfig) (*Guest, error) {
+func (e *Engine) LoadGuest(ctx context.Context, p Program, cfg GuestConfig) (*Guest, error) {
 	g := &Guest{file: cfg.File, host: &Instance{
 		engine: e, pass: pass{lanes: e.lanes}, logs: logs{maxLines: cfg.MaxLogLines},
 		limits: &manifest.PolicyMode{MemoryBytes: cfg.MemoryBytes, MaxLogLineBytes: cfg.MaxLogLineBytes},
@@ -47,8 +47,10 @@ func (e *Engine) LoadGuest(_ context.Context, p Program, cfg GuestConfig) (*Gues
 	switch p.Runtime {
 	case JS:
 		g.callee, err = loadGlued(g.host, p, cfg)
+	case WASM:
+		g.callee, err = loadCalled(ctx, g.host, p, cfg)
 	default:
-		err = newError(RuntimeNotAllowed, `the runtime must be "js"`)
+		err = newError(RuntimeNotAllowed, `the runtime must be "js" or "wasm"`)
 	}
 	if failure, ok := errors.AsType[*Error](err); ok {
 		failure.Logs = g.TakeLogs()
@@ -60,7 +62,7 @@ func (e *Engine) LoadGuest(_ context.Context, p Program, cfg GuestConfig) (*Gues
 }
 
 // Call hands the guest a request, which the host has built from guarded values, and returns its reply.
-// That is "null" if it gave none, and is otherwise unchecked but for its size. The caller owns it.
+// That is "null" if it gave none, and has passed no schema. The caller owns it.
 func (g *Guest) Call(request []byte, budget int64) (reply []byte, fuel int64, err error) {
 	if reply, fuel, err = g.callee.answer(request, budget); err != nil {
 		return nil, fuel, g.explain(err)
