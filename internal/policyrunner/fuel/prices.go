@@ -5,8 +5,10 @@ import "github.com/seatline/seatline/internal/policyrunner/wasm"
 // price is the fixed part of what an instruction costs.
 func price(in *wasm.Instr) int64 {
 	switch in.Op {
-	case wasm.Block, wasm.Loop, wasm.Else, wasm.End, wasm.Nop:
+	case wasm.Block, wasm.Loop, wasm.Else, wasm.End:
 		return 0
+	case wasm.Nop:
+		return in.Value // zero, unless an earlier rewrite put a surcharge there
 	case wasm.LocalGet, wasm.I32Const, wasm.I64Const:
 		return 0 // They become operands of whatever uses them.
 	case wasm.Call, wasm.CallIndirect:

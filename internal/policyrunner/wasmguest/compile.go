@@ -37,12 +37,12 @@ type description struct {
 	Sections    map[string][]byte
 }
 
-func compileInChild(ctx context.Context, o order) error {
+func compileInChild(ctx context.Context, limits child.Limits, o order) error {
 	input, err := json.Marshal(o)
 	if err != nil {
 		return err
 	}
-	output, err := child.Run(ctx, compileJob, input)
+	output, err := limits.Run(ctx, compileJob, input)
 	switch {
 	case errors.Is(err, child.ErrMemory), errors.Is(err, child.ErrTimeout):
 		return failf(BadModule, "compiling takes too much time or memory; optimise the module, or split its largest functions")

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/seatline/seatline/internal/policyrunner/child"
 )
 
 const (
@@ -23,6 +25,7 @@ const (
 type disk struct {
 	dir   string
 	limit int64
+	child child.Limits
 }
 
 // buildID changes with the executable, because code that another build rewrote may count fuel differently.
@@ -54,7 +57,7 @@ func (d disk) load(ctx context.Context, key string, binary []byte, spec Spec) (*
 		return nil, err
 	}
 	defer os.RemoveAll(draft)
-	if err := compileInChild(ctx, order{binary, spec, draft}); err != nil {
+	if err := compileInChild(ctx, d.child, order{binary, spec, draft}); err != nil {
 		return nil, err
 	}
 	n, err := loadNative(draft)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/seatline/seatline/internal/policyrunner/child"
 	"github.com/seatline/seatline/internal/policyrunner/cow"
 	"github.com/seatline/seatline/internal/policyrunner/wasm"
 )
@@ -64,7 +65,7 @@ func Open(cfg Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.disk = disk{dir, cmp.Or(cfg.CacheBytes, defaultCacheBytes)}
+	e.disk = disk{dir, cmp.Or(cfg.CacheBytes, defaultCacheBytes), child.Default()}
 	e.blank = cow.NewImage(make([]byte, wasm.PageSize))
 	return e, nil
 }

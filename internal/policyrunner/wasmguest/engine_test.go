@@ -146,3 +146,21 @@ func TestClosingTheEngineStopsItsInstances(t *testing.T) {
 	require.ErrorIs(t, err, ErrClosed)
 	require.NoDirExists(t, e.temporary)
 }
+
+func TestAModuleThatSwampsTheCompilerCostsOnlyAChild(t *testing.T) {
+	// Within every static limit, but the compiler follows each local back through each loop.
+	m := echo(t)
+	m.Funcs[1].Locals = []wasm.Locals{{Count: maxLocals, Type: wasm.I32}}
+	var uses []wasm.Instr
+	for i := range uint32(maxLocals) {
+		uses = append(uses, constant(0), wasm.Instr{Op: wasm.LocalGet, Index: i}, wasm.Instr{Op: wasm.I32Store})
+	}
+	prepend(m, times(20_000, wasm.Instr{Op: wasm.Loop, Value: wasm.Void}, wasm.Instr{Op: wasm.LocalGet}, wasm.Instr{Op: wasm.BrIf}, endBlock), uses)
+	e := open(t, Config{})
+	e.disk.child.MemoryBytes = 128 << 20
+	_, err := e.Compile(t.Context(), m.Encode(), testSpec)
+	requireFailure(t, err, BadModule, "too much time or memory")
+	require.Empty(t, glob(t, e, "*"))
+	_, err = start(t, e, echo(t), nil)
+	require.NoError(t, err)
+}

@@ -190,3 +190,18 @@ func TestLoggingThroughATableIsNoCheaper(t *testing.T) {
 	require.Positive(t, indirect)
 	require.LessOrEqual(t, indirect, lines("(call $log 0 0)"))
 }
+
+func TestALoopPaysForTheLocalsThatItCarries(t *testing.T) {
+	const turns, carried = 1000, 400
+	var locals, sets strings.Builder
+	for i := range carried {
+		fmt.Fprintf(&locals, "(local $v%d i32)", i)
+		fmt.Fprintf(&sets, "(local.set $v%d 1)", i)
+	}
+	in := run(t, guest(t, fmt.Sprintf(`%s (loop $l (if (i32.load 0) (then %s))
+		(br_if $l (i32.lt_u (local.tee $length (i32.add $length 1)) %d))) (reply 0 0)`, &locals, &sets, turns), ""))
+	_, err := in.Call("call", nil, ample)
+	require.NoError(t, err)
+	const atTheLoopAndTheIf = 2 * carried / valuesPerFuel
+	require.InEpsilon(t, turns*atTheLoopAndTheIf, in.Used(), 0.1)
+}

@@ -27,6 +27,7 @@ const (
 func rewrite(m *wasm.Module, funcs []Func) error {
 	hoistFuncRefs(m)
 	wrapEscapingLog(m)
+	priceJoins(m)
 	canonicalizeNaNs(m)
 	stack := limitStack(m)
 	if err := addEnter(m, funcs, stack); err != nil {

@@ -23,29 +23,19 @@ type frames struct {
 
 func newFrames(m *wasm.Module) frames { return frames{m, funcTypes(m)} }
 
-// slots counts the locals, the results of instructions, and the new version that a local may get where paths join.
+// slots counts the locals, the results of instructions, and the values at joins.
 func (fr frames) slots(f wasm.Func) int {
-	locals := len(fr.module.Types[f.Type].Params) + countLocals(f)
-	slots, sets, setsAtOpen := leastSlots+locals, 0, []int{0}
-	for _, in := range f.Body {
-		switch in.Op {
-		case wasm.Block, wasm.Loop, wasm.If:
-			setsAtOpen = append(setsAtOpen, sets)
-			if in.Value >= 0 {
-				slots += len(fr.module.Types[in.Value].Params) + len(fr.module.Types[in.Value].Results)
-			} else if in.Value != wasm.Void {
-				slots++
-			}
-		case wasm.End:
-			last := len(setsAtOpen) - 1
-			slots, setsAtOpen = slots+min(locals, sets-setsAtOpen[last]), setsAtOpen[:last]
-		case wasm.LocalSet, wasm.LocalTee:
-			sets++
+	slots := leastSlots + len(fr.module.Types[f.Type].Params) + countLocals(f)
+	for at, values := range joins(fr.module, f) {
+		switch in := f.Body[at]; in.Op {
+		case wasm.Loop, wasm.End:
+			slots += values
 		case wasm.Call:
 			slots += len(fr.types[in.Index].Results)
 		case wasm.CallIndirect:
 			slots += len(fr.module.Types[in.Index].Results)
-		case wasm.LocalGet, wasm.Drop, wasm.Nop, wasm.Else, wasm.Br, wasm.BrIf, wasm.BrTable, wasm.Return:
+		case wasm.LocalGet, wasm.LocalSet, wasm.LocalTee, wasm.Drop, wasm.Nop,
+			wasm.Block, wasm.If, wasm.Else, wasm.Br, wasm.BrIf, wasm.BrTable, wasm.Return:
 		default:
 			slots++
 		}
