@@ -1,10 +1,11 @@
 // The bots are the starters, with other knobs and less attention.
 
+import type { CreateBot } from "./hosted";
 import { RULES } from "./rules";
 import * as builder from "./skills/colony-strategy/builder.js";
 import * as steward from "./skills/colony-strategy/steward.js";
 import * as warden from "./skills/colony-strategy/warden.js";
-import type { Intent, Observation, Opponent, Role } from "./types";
+import type { Opponent } from "./types";
 
 interface Tier {
   /** The bot gives orders once in this many days. */
@@ -35,12 +36,12 @@ const TIERS: Record<Opponent, Tier> = {
   },
 };
 
-export function createBot({ seat, level }: { seat: { role: Role }; level: Opponent }) {
+export const createBot: CreateBot = ({ seat, level }) => {
   const tier = TIERS[level];
   const policy =
     seat.role === "steward" ? steward.createPolicy(tier.steward)
     : seat.role === "builder" ? builder.createPolicy(tier.builder)
     : warden.createPolicy(tier.warden);
   policy.init(RULES);
-  return { think: (obs: Observation): Intent[] => (obs.day % tier.every === 0 ? policy.think(obs) : []) };
-}
+  return { think: (obs) => (obs.day % tier.every === 0 ? policy.think(obs) : []) };
+};

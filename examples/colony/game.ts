@@ -2,20 +2,16 @@
 
 import { Colony } from "./colony";
 import { passDay } from "./economy";
+import type { CreateGame, Mandate } from "./hosted";
 import { apply } from "./intents";
-import { type Mandate, observe, report } from "./outputs";
+import { observe, report } from "./outputs";
 import { standWatch } from "./raids";
 import { RULES } from "./rules";
-import type { Intent, MatchOptions, Role, Team } from "./types";
+import type { Role } from "./types";
 
 export { createBot } from "./bots";
 
-interface Seat {
-  team: Team;
-  role: Role;
-}
-
-export function createGame({ seed, options }: { seed: number; options: MatchOptions }) {
+export const createGame: CreateGame = ({ seed, options }) => {
   const c = new Colony(seed, options);
   const mandates: Partial<Record<Role, Mandate>> = {};
   return {
@@ -23,9 +19,9 @@ export function createGame({ seed, options }: { seed: number; options: MatchOpti
       passDay(c);
       standWatch(c);
     },
-    apply: (_seat: Seat, intent: Intent, context: { mandate: Mandate }) => apply(c, intent, context.mandate.limits ?? {}),
-    observe: (seat: Seat) => observe(c, mandates[seat.role]),
-    events(_seat: Seat, since: number) {
+    apply: (_seat, intent, context) => apply(c, intent, context.mandate.limits ?? {}),
+    observe: (seat) => observe(c, mandates[seat.role]),
+    events(_seat, since) {
       let first = c.events.length;
       while (first > 0 && c.events[first - 1].tick > since) first--;
       return c.events.slice(first);
@@ -33,8 +29,8 @@ export function createGame({ seed, options }: { seed: number; options: MatchOpti
     outcome: () => (c.ending === "unfinished" ? "running" : c.ending === "beacon_lit" ? "win" : "loss"),
     report: () => report(c),
     matchData: () => RULES,
-    setSeatInfo(seat: Seat, info: { mandate?: Mandate }) {
+    setSeatInfo(seat, info) {
       mandates[seat.role] = info.mandate;
     },
   };
-}
+};

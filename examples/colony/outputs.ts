@@ -1,12 +1,8 @@
 import type { Colony } from "./colony";
+import type { Mandate } from "./hosted";
 import { defence, tribute } from "./raids";
 import { MAX_PEOPLE, RULES } from "./rules";
-import type { Directive, Limits, Observation, Report } from "./types";
-
-export interface Mandate {
-  directive: Directive;
-  limits?: Limits;
-}
+import type { Observation, Report } from "./types";
 
 /** Every role sees the same colony, and its own owner's orders. A raid stays hidden until it is sighted. */
 export function observe(c: Colony, mandate?: Mandate): Observation {
