@@ -9,8 +9,9 @@ import (
 	"io"
 	"math"
 	"os"
-	"path/filepath"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -18,14 +19,17 @@ import (
 )
 
 type policyCmd struct {
-	Try policyTryCmd `cmd:"" help:"Run a policy over recorded observations, in the sandbox that matches use."`
+	New   policyNewCmd   `cmd:"" help:"Start a TypeScript policy, with the game's types."`
+	Build policyBuildCmd `cmd:"" help:"Build and load a policy as the service would."`
+	Try   policyTryCmd   `cmd:"" help:"Run a policy over recorded observations, in the sandbox that matches use."`
 }
 
 type policyTryCmd struct {
-	Policy       string `arg:"" type:"existingfile" help:"The policy: a JavaScript file that declares think."`
+	Policy       string `arg:"" help:"The policy: a script, a module, a folder of modules, a .wasm file or an artifact as .json."`
 	Manifest     string `required:"" type:"path" placeholder:"PATH" help:"The game's manifest, or its folder."`
 	Observations string `required:"" type:"existingfile" placeholder:"FILE.jsonl" help:"One observation a line, or - for standard input."`
 	MatchData    string `type:"existingfile" placeholder:"FILE" help:"The JSON to pass to init."`
+	Directive    string `placeholder:"JSON" help:"The mode and params to pass to think, in place of the policy's default."`
 	Seed         uint64 `placeholder:"N" help:"The seed of Math.random (default 0)."`
 	JSON         bool   `help:"Print one line of JSON for each observation."`
 }
@@ -37,24 +41,38 @@ func (c *policyTryCmd) run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	artifact, matchData, err := c.readInputs()
+	artifact, err := readArtifact(c.Policy)
 	if err != nil {
 		return err
+	}
+	var matchData []byte
+	if c.MatchData != "" {
+		if matchData, err = readPolicyText(c.MatchData); err != nil {
+			return err
+		}
 	}
 	engine, err := policyrunner.Open(ctx, policyrunner.Config{})
 	if err != nil {
 		return err
 	}
 	defer engine.Close()
-	runner := engine.Run(m, artifact, c.Seed, matchData)
-	defer runner.Close()
 
-	report := &tryReport{out: out, json: c.JSON, manifest: m, script: filepath.Base(c.Policy)}
+	report := &tryReport{out: out, json: c.JSON, manifest: m, path: c.Policy, artifact: artifact}
+	program, err := engine.Build(ctx, m, artifact)
+	if err != nil {
+		return report.refuse(err, nil)
+	}
+	runner := engine.Run(m, program, c.Seed, matchData)
+	defer runner.Close()
 	if err := runner.Start(); err != nil {
-		return errors.Join(report.add(0, policyrunner.Result{}, err, runner.TakeLogs()), errors.New("the policy did not start"))
+		return report.refuse(err, runner.TakeLogs())
+	}
+	directive, err := c.directive(runner.Modes())
+	if err != nil {
+		return err
 	}
 	if err := c.eachObservation(ctx, func(line int, observation []byte) error {
-		result, err := runner.Think(observation, nil)
+		result, err := runner.Think(observation, directive)
 		return report.add(line, result, err, runner.TakeLogs())
 	}); err != nil {
 		return err
@@ -62,16 +80,30 @@ func (c *policyTryCmd) run(ctx context.Context, out io.Writer) error {
 	return report.finish(runner)
 }
 
-func (c *policyTryCmd) readInputs() (artifact policyrunner.Program, matchData []byte, err error) {
-	code, err := readPolicyText(c.Policy)
-	if err == nil && c.MatchData != "" {
-		matchData, err = readPolicyText(c.MatchData)
+// directive checks --directive as policy_direct would. Without the flag it is nil, which is the policy's default.
+func (c *policyTryCmd) directive(declaration []byte) ([]byte, error) {
+	if c.Directive == "" {
+		return nil, nil
 	}
-	artifact = policyrunner.Program{Runtime: "js", Code: code}
-	if bytes.HasPrefix(code, []byte("\x00asm")) {
-		artifact.Runtime = "wasm"
+	var asked struct {
+		Mode   string         `json:"mode"`
+		Params jsontext.Value `json:"params"`
 	}
-	return artifact, matchData, err
+	if err := json.Unmarshal([]byte(c.Directive), &asked, json.RejectUnknownMembers(true)); err != nil {
+		return nil, fmt.Errorf(`--directive must be {"mode":…,"params":{…}}: %w`, err)
+	}
+	if declaration == nil {
+		return nil, errors.New("--directive needs a policy that declares modes")
+	}
+	modes, err := policyrunner.ParseModes(declaration)
+	if err != nil {
+		return nil, err
+	}
+	directive, violation := modes.Directive(asked.Mode, asked.Params)
+	if violation != nil {
+		return nil, fmt.Errorf("--directive does not fit the policy's modes: %w", violation)
+	}
+	return directive, nil
 }
 
 func readPolicyText(path string) ([]byte, error) {

@@ -39,10 +39,20 @@ type tryReport struct {
 	out      io.Writer
 	json     bool
 	manifest *manifest.Manifest
-	script   string
+	path     string
+	artifact policyrunner.Artifact
 
 	observations, failed, intents, invalid int
 	mostFuel                               int64
+}
+
+// refuse reports why the policy did not start. A failure of ours is passed on as it is.
+func (r *tryReport) refuse(err error, logs []string) error {
+	_, theirs := errors.AsType[*policyrunner.Error](err)
+	if _, invalid := errors.AsType[*manifest.Violation](err); !theirs && !invalid {
+		return err
+	}
+	return errors.Join(r.add(0, policyrunner.Result{}, err, logs), errors.New("the policy did not start"))
 }
 
 // add reports on the observation at a line of the file, or on the policy's start if that is zero.
@@ -50,9 +60,7 @@ func (r *tryReport) add(line int, result policyrunner.Result, err error, logs []
 	o := tryOutcome{Fuel: result.Fuel, Dropped: result.Dropped, Logs: logs}
 	if failure, ok := errors.AsType[*policyrunner.Error](err); ok {
 		o.Error, o.Message, o.Line, o.Column = string(failure.Code), failure.Message, failure.Line, failure.Column
-		if failure.File != "" {
-			o.File = r.script
-		}
+		o.File = authorsFile(r.path, r.artifact, failure.File)
 	} else if errors.As(err, &o.Violation) {
 		o.Error, o.Line = "invalid", line
 	} else {

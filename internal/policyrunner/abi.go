@@ -40,7 +40,7 @@ func refusal(reason int) *Error {
 	case tooLong:
 		return newError(BadOutput, "the output is longer than %d bytes", maxOutputBytes)
 	case noThink:
-		return newError(MissingExport, "the script must declare a function named think")
+		return newError(MissingExport, "the script must declare a function named think, or the entry module must export one")
 	case badInit:
 		return newError(MissingExport, "init is declared but is not a function")
 	}
@@ -103,7 +103,7 @@ func (in *script) thrown() *Error {
 		return newError(Threw, "threw a value that cannot be shown")
 	}
 	if thrown.Message == "InternalError: out of memory" { // a size that the engine refuses without asking for the memory
-		return newError(MemoryLimit, "needed more than %d bytes of memory", in.limits.MemoryBytes).at(thrown.Stack)
+		return newError(MemoryLimit, "needed more than %d bytes of memory", in.limits.MemoryBytes).at(thrown.Stack, in.origins)
 	}
-	return newError(Threw, "%s", thrown.Message).at(thrown.Stack)
+	return newError(Threw, "%s", thrown.Message).at(thrown.Stack, in.origins)
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"errors"
 
 	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/policyrunner/bundle"
 )
 
 // Build turns an artifact into the program that Load takes. The runtime is JavaScript unless the artifact says
@@ -19,8 +19,12 @@ func (e *Engine) Build(ctx context.Context, m *manifest.Manifest, a Artifact) (p
 	switch {
 	case a.Runtime == WASM:
 		p, err = decodeWASM(a.Code)
-	case a.From != "", a.Entry != "", len(a.Include) > 0:
-		p, err = e.Bundle(ctx, a.Modules, a.Entry, nil)
+	case a.From != "":
+		p, err = e.buildStarter(ctx, m, a.From, a.Knobs)
+	case a.Entry != "":
+		p, err = e.bundleModules(ctx, bundle.Request{Modules: a.Modules, Library: SkillScripts(m), Entry: a.Entry, Exports: policyExports})
+	case len(a.Include) > 0:
+		p, err = joinIncludes(m, a.Include, a.Code)
 	default:
 		p = Program{Runtime: JS, Code: []byte(a.Code)}
 	}
@@ -42,9 +46,4 @@ func decodeWASM(code string) (Program, error) {
 		return Program{}, newError(BadModule, "the code of a WASM policy must be standard base64")
 	}
 	return Program{Runtime: WASM, Code: binary}, nil
-}
-
-// Bundle joins modules into one classic script, whose globals are the named exports of the entry.
-func (e *Engine) Bundle(context.Context, map[string]string, string, []string) (Program, error) {
-	return Program{}, errors.ErrUnsupported
 }

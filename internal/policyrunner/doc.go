@@ -17,4 +17,7 @@
 // The subpackages are wasm and wat (reading and writing modules), fuel (metering any module), tune (rewrites for
 // speed), cow (memory images), quickjs (the JavaScript engine) and wasmguest (strangers' own modules).
 // This package holds the ABI and the budgets.
+//
+// Build turns an Artifact, which an author sends, into a Program, which is stored and loaded. What that takes
+// beyond fuel's reach is in bundle (modules) and knobs (starters' settings), and runs through child.
 package policyrunner

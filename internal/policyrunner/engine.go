@@ -27,6 +27,7 @@ type Engine struct {
 	js    *quickjs.Engine
 	wasm  *wasmguest.Engine
 	lanes lanes
+	built builtCache
 }
 
 // Open prepares the sandbox. The first time on a machine it fetches and compiles the engine, which takes seconds.
@@ -57,7 +58,7 @@ func Open(ctx context.Context, cfg Config) (*Engine, error) {
 	if err != nil {
 		return nil, errors.Join(err, js.Close())
 	}
-	return &Engine{js: js, wasm: wasm, lanes: newLanes()}, nil
+	return &Engine{js: js, wasm: wasm, lanes: newLanes(), built: newBuiltCache()}, nil
 }
 
 // Close waits for the calls under way and frees every instance. Later calls on them fail, and leave them Killed.

@@ -57,12 +57,14 @@ const ScriptName = "policy.js"
 
 var scriptPosition = regexp.MustCompile(regexp.QuoteMeta(ScriptName) + `:(\d{1,9}):(\d{1,9})`)
 
-// at places the error at the innermost frame of a stack trace that is in the policy's own code.
-func (e *Error) at(stack string) *Error {
-	if match := scriptPosition.FindStringSubmatch(stack); match != nil {
-		e.File = ScriptName
-		e.Line, _ = strconv.Atoi(match[1])
-		e.Column, _ = strconv.Atoi(match[2])
+// at places the error at the innermost frame of a stack trace that is in a file of the policy's author.
+func (e *Error) at(stack string, origins *Origins) *Error {
+	for _, match := range scriptPosition.FindAllStringSubmatch(stack, -1) {
+		line, _ := strconv.Atoi(match[1])
+		column, _ := strconv.Atoi(match[2])
+		if e.File, e.Line, e.Column = origins.Of(line, column); e.File != "" {
+			break
+		}
 	}
 	return e
 }

@@ -20,7 +20,7 @@ type glued struct {
 }
 
 func loadGlued(host *Instance, p Program, cfg GuestConfig) (callee, error) {
-	in, failure := newScript(host, cfg.Seed)
+	in, failure := newScript(host, p, cfg.Seed)
 	if failure != nil {
 		return nil, failure
 	}
@@ -29,7 +29,7 @@ func loadGlued(host *Instance, p Program, cfg GuestConfig) (callee, error) {
 		if g.entry = in.vm.Eval(cfg.Glue, "<glue>"); g.entry == quickjs.Exception {
 			return in.thrown()
 		}
-		return in.eval(string(p.Code))
+		return in.run(string(p.Code))
 	}); failure != nil {
 		in.close()
 		return nil, failure

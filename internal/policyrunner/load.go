@@ -14,8 +14,7 @@ func (e *Engine) Load(m *manifest.Manifest, p Program, seed uint64) (*Instance, 
 	if failure := p.check(m); failure != nil {
 		return nil, failure
 	}
-	limits := m.Control.Policy
-	in := &Instance{engine: e, manifest: m, limits: limits, pass: pass{lanes: e.lanes}, logs: logs{maxLines: limits.MaxLogLines}}
+	in := e.newInstance(m)
 	var failure *Error
 	switch p.Runtime {
 	case JS:
@@ -28,6 +27,12 @@ func (e *Engine) Load(m *manifest.Manifest, p Program, seed uint64) (*Instance, 
 		return nil, failure
 	}
 	return in, nil
+}
+
+// newInstance gives an instance that has yet to get its guest.
+func (e *Engine) newInstance(m *manifest.Manifest) *Instance {
+	limits := m.Control.Policy
+	return &Instance{engine: e, manifest: m, limits: limits, pass: pass{lanes: e.lanes}, logs: logs{maxLines: limits.MaxLogLines}}
 }
 
 func readDetail(m *manifest.Manifest, text []byte) ([]string, *Error) {

@@ -78,6 +78,14 @@ func (r *Runner) TakeLogs() []string {
 	return r.logs.take()
 }
 
+// Modes is Instance.Modes, or nil while no instance is running.
+func (r *Runner) Modes() []byte {
+	if r.instance == nil {
+		return nil
+	}
+	return r.instance.Modes()
+}
+
 // Restarts counts the instances that were started in place of a killed one.
 func (r *Runner) Restarts() int { return r.restarts }
 

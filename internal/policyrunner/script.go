@@ -10,11 +10,12 @@ import (
 // script is the guest that runs JavaScript.
 type script struct {
 	*Instance
-	vm *quickjs.VM
+	vm      *quickjs.VM
+	origins *Origins
 }
 
-func newScript(instance *Instance, seed uint64) (*script, *Error) {
-	in := &script{Instance: instance}
+func newScript(instance *Instance, p Program, seed uint64) (*script, *Error) {
+	in := &script{Instance: instance, origins: p.Origins()}
 	var err error
 	in.vm, err = in.engine.js.NewVM(quickjs.Options{MemoryBytes: in.limits.MemoryBytes, Seed: seed, Print: in.print, OnRefill: in.pass.refilled})
 	if errors.Is(err, quickjs.ErrClosed) {
@@ -26,7 +27,7 @@ func newScript(instance *Instance, seed uint64) (*script, *Error) {
 }
 
 func loadScript(instance *Instance, p Program, seed uint64) (guest, *Error) {
-	in, failure := newScript(instance, seed)
+	in, failure := newScript(instance, p, seed)
 	if failure != nil {
 		return nil, failure
 	}
@@ -47,22 +48,28 @@ func loadScript(instance *Instance, p Program, seed uint64) (guest, *Error) {
 	return in, nil
 }
 
-func (in *script) eval(code string) *Error {
+func (in *script) eval(code string) (quickjs.Value, *Error) {
 	result := in.vm.Eval(code, ScriptName)
-	if result == quickjs.Exception {
-		failure := in.thrown()
-		// A running script can throw a SyntaxError too. Only compiling alone tells the two apart.
-		if failure.Code == Threw && in.vm.Compile(code, ScriptName) == quickjs.Exception {
-			failure.Code = Compile
-		}
-		return failure
+	if result != quickjs.Exception {
+		return result, nil
 	}
+	failure := in.thrown()
+	// A running script can throw a SyntaxError too. Only compiling alone tells the two apart.
+	if failure.Code == Threw && in.vm.Compile(code, ScriptName) == quickjs.Exception {
+		failure.Code = Compile
+	}
+	return result, failure
+}
+
+// run is eval for a script whose last value is of no use.
+func (in *script) run(code string) *Error {
+	result, failure := in.eval(code)
 	in.vm.Release(result)
-	return nil
+	return failure
 }
 
 func (in *script) load(code string) *Error {
-	if failure := in.eval(code); failure != nil {
+	if failure := in.run(code); failure != nil {
 		return failure
 	}
 	detail, failure := in.call(exportBind, quickjs.Undefined)

@@ -1,6 +1,7 @@
 package child
 
 import (
+	"os"
 	"strconv"
 	"syscall"
 	"testing"
@@ -16,6 +17,12 @@ func init() {
 		_, err := syscall.Mmap(-1, 0, size<<20, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 		return nil, err
 	})
+	Register("open", func(input []byte) ([]byte, error) {
+		if len(input) > 0 {
+			_ = OpenNothing()
+		}
+		return os.ReadFile("doc.go")
+	})
 	Register("gulp", func([]byte) ([]byte, error) { return make([]byte, 2<<30)[:1], nil })
 	Register("niceness", func([]byte) ([]byte, error) {
 		priority, err := syscall.Getpriority(syscall.PRIO_PROCESS, 0)
@@ -30,6 +37,13 @@ func TestTheKernelRefusesOneHugeAllocation(t *testing.T) {
 	assert.Equal(t, &TaskError{syscall.ENOMEM.Error()}, err)
 	_, err = Run(t.Context(), "gulp", nil)
 	assert.ErrorIs(t, err, ErrMemory)
+}
+
+func TestATaskCanGiveUpTheDisk(t *testing.T) {
+	_, err := Run(t.Context(), "open", nil)
+	require.NoError(t, err)
+	_, err = Run(t.Context(), "open", []byte("nothing"))
+	assert.ErrorContains(t, err, syscall.EMFILE.Error())
 }
 
 func TestAChildRunsAtLowPriority(t *testing.T) {

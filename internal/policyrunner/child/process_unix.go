@@ -18,3 +18,6 @@ func processorTime() time.Duration {
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It fails only on bad arguments.
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
+
+// OpenNothing takes from a task the means to open any file, folder or socket. On Windows it does nothing.
+func OpenNothing() error { return syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{}) }

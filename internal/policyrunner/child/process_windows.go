@@ -39,3 +39,6 @@ func processorTime() time.Duration {
 	}
 	return span(kernel) + span(user)
 }
+
+// OpenNothing does nothing here: a Windows process cannot give up the means to open files.
+func OpenNothing() error { return nil }

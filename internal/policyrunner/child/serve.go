@@ -68,7 +68,7 @@ func enter(memoryArg, cpuArg string) ([]byte, error) {
 	if err := confine(uint64(memory + memory/2)); err != nil {
 		return nil, fmt.Errorf("limiting the process: %w", err)
 	}
-	go watch(uint64(memory), cpu)
+	go watch(time.Tick(watchEvery), uint64(memory), cpu) // The first timer opens a descriptor, so it precedes the task.
 
 	var size uint64
 	if err := binary.Read(os.Stdin, binary.LittleEndian, &size); err != nil {
@@ -85,9 +85,9 @@ func enter(memoryArg, cpuArg string) ([]byte, error) {
 	return input, nil
 }
 
-func watch(memory uint64, cpu time.Duration) {
+func watch(ticks <-chan time.Time, memory uint64, cpu time.Duration) {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	for range time.Tick(watchEvery) {
+	for range ticks {
 		if metrics.Read(samples); samples[0].Value.Uint64()-samples[1].Value.Uint64() > memory {
 			os.Exit(exitMemory)
 		}
