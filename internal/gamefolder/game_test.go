@@ -60,11 +60,11 @@ func TestOnlyImportedFilesAreRead(t *testing.T) {
 	game, err := gamefolder.Read(folder(
 		"game.ts", `export * from "./a"; export * from "./b.js"; export * from "./lib"; import type { T } from "./types";
 			import "./missing"; import "../outside.js"; import "lodash"; // import "./secret.js"`,
-		"a.ts", `export { default } from "./lib/data.json"`, "b.ts", "export const broken = ;", "lib/index.js", `import "../a"`,
-		"lib/data.json", "{}", "types.ts", "export type T = 1", "secret.js", "key", "lodash", "x", "game.test.ts", "test"))
+		"a.ts", `export { default } from "./lib/data.mjs"`, "b.ts", "export const broken = ;", "lib/index.js", `import "../a"`,
+		"lib/data.mjs", "export default 1", "types.ts", "export type T = 1", "secret.js", "key", "lodash", "x", "game.test.ts", "test"))
 	require.NoError(t, err)
 	assert.Equal(t, "game.ts", game.Module.GetEntry())
-	assert.Equal(t, []string{"a.ts", "b.ts", "game.ts", "lib/data.json", "lib/index.js"}, slices.Sorted(maps.Keys(game.Module.GetModules())))
+	assert.Equal(t, []string{"a.ts", "b.ts", "game.ts", "lib/data.mjs", "lib/index.js"}, slices.Sorted(maps.Keys(game.Module.GetModules())))
 }
 
 func TestWebAssemblyIsSentInBase64(t *testing.T) {
