@@ -13,6 +13,7 @@ import (
 	v1 "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/policyrunner"
 )
 
 var connectCodes = map[fault.Code]connect.Code{
@@ -92,6 +93,10 @@ func publicError(err error) error {
 	if problems, ok := errors.AsType[manifest.Problems](err); ok {
 		// The message has every problem too, so a detail that cannot be encoded is left out.
 		detail, _ := connectproto.NewErrorDetail(&v1.ManifestProblems{Problems: each(problems, problemMessage)})
+		public = public.WithDetail(detail)
+	}
+	if failure, ok := errors.AsType[*policyrunner.Error](refusal); ok {
+		detail, _ := connectproto.NewErrorDetail(moduleProblem(failure))
 		public = public.WithDetail(detail)
 	}
 	return public

@@ -6,11 +6,13 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	v1 "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/tenants"
 )
 
 type gameService struct {
 	tenants   *tenants.Service
+	router    *cluster.Router
 	publicURL string
 }
 

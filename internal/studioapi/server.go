@@ -24,8 +24,8 @@ import (
 
 const (
 	maxRequestBytes = 1 << 20
-	// A manifest of 2 MiB can triple in size when it is escaped as a JSON string.
-	maxManifestRequestBytes = 7 << 20
+	// A manifest of 2 MiB can triple in size when it is escaped as a JSON string, and a module of 4 MiB double.
+	maxManifestRequestBytes = 15 << 20
 	maxReflectionBytes      = 16 << 10
 )
 
@@ -45,7 +45,7 @@ type Deps struct {
 // Mount adds the API's routes to r.
 func Mount(r chi.Router, d Deps) {
 	server := connect.NewServer(reportErrors(d.Log), authenticate(d.Tenants))
-	seatlinev1connect.RegisterGameServiceHandler(server, gameService{d.Tenants, d.PublicURL})
+	seatlinev1connect.RegisterGameServiceHandler(server, gameService{d.Tenants, d.Router, d.PublicURL})
 	seatlinev1connect.RegisterKeyServiceHandler(server, keyService{d.Tenants})
 	seatlinev1connect.RegisterCommanderServiceHandler(server, commanderService{d.Commanders, d.PublicURL})
 	seatlinev1connect.RegisterMatchServiceHandler(server, matchService{d.Lobby, d.Router, d.PublicURL})

@@ -12,7 +12,12 @@ import (
 )
 
 func (s gameService) RegisterManifest(ctx context.Context, req *v1.RegisterManifestRequest) (*v1.RegisterManifestResponse, error) {
-	registered, err := s.tenants.Register(ctx, principal(ctx).Tenant, []byte(req.GetManifest()))
+	module, err := moduleSource(req.GetModule())
+	if err != nil {
+		return nil, err
+	}
+	tenant := principal(ctx).Tenant
+	registered, err := s.tenants.RegisterHosted(ctx, tenant, []byte(req.GetManifest()), module, s.router.ModuleBuilder(tenant))
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,12 @@ import (
 // manifest again changes nothing; an edited one needs a new version. With a live key, attest names
 // the free-text fields that never hold another player's text.
 func (c *Client) Publish(ctx context.Context, manifest []byte, attest ...string) (*seatlinev1.Game, error) {
-	registered, err := c.Games.RegisterManifest(ctx, &seatlinev1.RegisterManifestRequest{Manifest: string(manifest)})
+	return c.PublishHosted(ctx, manifest, nil, attest...)
+}
+
+// PublishHosted is [Client.Publish] for a version with a module, on which the service can run the game itself.
+func (c *Client) PublishHosted(ctx context.Context, manifest []byte, module *seatlinev1.Module, attest ...string) (*seatlinev1.Game, error) {
+	registered, err := c.Games.RegisterManifest(ctx, &seatlinev1.RegisterManifestRequest{Manifest: string(manifest), Module: module})
 	if err != nil {
 		return nil, fmt.Errorf("register the manifest: %w", explain(err))
 	}
