@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -33,7 +34,7 @@ func init() {
 	Register("recurse", func([]byte) ([]byte, error) { return make([]byte, descend(0)), nil })
 	Register("spin", func([]byte) ([]byte, error) {
 		for {
-			descend(-1)
+			runtime.Gosched()
 		}
 	})
 	Register("hoard", func([]byte) ([]byte, error) {
