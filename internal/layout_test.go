@@ -31,7 +31,7 @@ var rules = []rule{
 		"the rules of a match know no SQL, HTTP or MCP, so that anything can run them; take an interface instead"},
 	{"internal/manifest", "gen|internal/(surface|matches|policyrunner|commanders)", "the manifest is the bottom layer"},
 	{"internal/(surface|policyrunner)", "internal/(matches|commanders)", "a match uses surfaces and policies, not the reverse"},
-	{"internal/(store|ephemeral|tenants|commanders|lobby|cluster)", edges + "|github.com/(go-chi|modelcontextprotocol)",
+	{"internal/(store|ephemeral|tenants|commanders|lobby|cluster|practice|hosted)", edges + "|github.com/(go-chi|modelcontextprotocol)",
 		"the edges call the domain, and map its errors to their transport"},
 	{"internal/(store|tenants|commanders|lobby)", "internal/cluster|connectrpc.com", "the lobby is rows, and works with no worker"},
 	{"internal/agentapi", "internal/studioapi", "an agent's credential must have no path to a studio's calls"},
@@ -62,6 +62,8 @@ func loadGraph(t *testing.T) graph {
 			g[names[0]] = slices.DeleteFunc(names[1:], func(name string) bool { return strings.HasPrefix(name, "internal/") })
 		}
 	}
+	// The bundler has a development server, which nothing here starts.
+	delete(g, "github.com/evanw/esbuild/pkg/api")
 	return g
 }
 

@@ -7,6 +7,7 @@ CREATE TABLE commanders (
     owner      text NOT NULL,
     -- A guest has no name: it stands behind one seat token, and is in no roster.
     name       text,
+    kind       text NOT NULL,
     roles      text[] NOT NULL,
     isolation  boolean NOT NULL,
     harness    text NOT NULL,
@@ -50,9 +51,17 @@ CREATE TABLE policies (
     commander   text NOT NULL,
     role        text NOT NULL,
     version     integer NOT NULL,
+    -- Rises with each deploy, import and rollback: the highest is the one that was chosen last.
+    turn        integer NOT NULL,
     runtime     text NOT NULL,
     code        bytea NOT NULL,
+    source_map  bytea,
+    -- JSON: the artifact as it was sent, or the package that it was imported from.
+    source      bytea NOT NULL,
+    detail      text[],
+    imported    boolean NOT NULL,
     policy_hash text NOT NULL,
+    surface_hash text NOT NULL,
     -- The verdict of its first probe.
     probe       text NOT NULL CHECK (probe IN ('pending', 'passed', 'failed')),
     -- How it did in its last match, or why its probe failed.
@@ -63,5 +72,27 @@ CREATE TABLE policies (
 );
 CALL isolate('policies');
 
+-- A published policy is a copy, so it outlives its version in the library. The row outlives
+-- its listing too, since a match may still be playing it.
+CREATE TABLE pool_entries (
+    studio_id    text NOT NULL DEFAULT current_studio(),
+    env          text NOT NULL DEFAULT current_env(),
+    id           text NOT NULL,
+    game         text NOT NULL,
+    commander    text NOT NULL,
+    role         text NOT NULL,
+    version      integer NOT NULL,
+    runtime      text NOT NULL,
+    code         bytea NOT NULL,
+    policy_hash  text NOT NULL,
+    state        text NOT NULL DEFAULT 'listed' CHECK (state IN ('listed', 'disabled', 'unpublished')),
+    published_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (studio_id, env, id),
+    FOREIGN KEY (studio_id, env, commander) REFERENCES commanders (studio_id, env, id)
+);
+CREATE INDEX pool_entries_by_game ON pool_entries (studio_id, env, game, id) WHERE state <> 'unpublished';
+CREATE INDEX pool_entries_by_commander ON pool_entries (studio_id, env, commander) WHERE state <> 'unpublished';
+CALL isolate('pool_entries');
+
 -- +goose Down
-DROP TABLE policies, ready_marks, commander_tokens, commanders;
+DROP TABLE pool_entries, policies, ready_marks, commander_tokens, commanders;

@@ -10,6 +10,7 @@ CREATE TABLE matches (
     options            text NOT NULL,
     abandon_after      integer NOT NULL,
     same_owner_opposed boolean NOT NULL,
+    hosted             boolean NOT NULL,
     start_by           timestamptz,
     -- Rises with every change that the match's holder must read.
     revision           bigint NOT NULL DEFAULT 1,
@@ -37,6 +38,7 @@ CREATE TABLE seats (
     controller   text NOT NULL,
     owner        text NOT NULL,
     commander    text,
+    pool_entry   text,
     -- Marks one seat of each commander, so that one index allows several roles but only one match.
     lead         boolean NOT NULL,
     settings     json NOT NULL,
@@ -44,11 +46,13 @@ CREATE TABLE seats (
     ready        boolean NOT NULL,
     open         boolean NOT NULL DEFAULT true,
     -- The last notice that the agent has had: 0 none, 1 seating, 2 the start, 3 the end.
+    -- A policy's seat has no agent to tell, and begins at 3.
     told         smallint NOT NULL DEFAULT 0,
     farewell     json,
     PRIMARY KEY (studio_id, env, match, team, role),
     FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id),
-    FOREIGN KEY (studio_id, env, commander) REFERENCES commanders (studio_id, env, id)
+    FOREIGN KEY (studio_id, env, commander) REFERENCES commanders (studio_id, env, id),
+    FOREIGN KEY (studio_id, env, pool_entry) REFERENCES pool_entries (studio_id, env, id)
 );
 CREATE UNIQUE INDEX seats_one_open_match ON seats (studio_id, env, commander) WHERE open AND lead;
 CREATE INDEX seats_current ON seats (studio_id, env, commander) WHERE told < 3 AND commander IS NOT NULL;
@@ -73,6 +77,9 @@ CALL isolate('record_chunks');
 CREATE TABLE workers (
     id           text PRIMARY KEY,
     address      text NOT NULL,
+    -- The pools that it is in.
+    live         boolean NOT NULL,
+    batch        boolean NOT NULL,
     matches      integer NOT NULL,
     beat_at      timestamptz NOT NULL DEFAULT now(),
     -- When its unbroken run of heartbeats began.

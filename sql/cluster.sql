@@ -1,14 +1,14 @@
 -- Every judgement of time here is the database's own.
 
 -- name: Heartbeat :one
-INSERT INTO workers AS w (id, address, matches) VALUES (@worker, @address, @matches)
+INSERT INTO workers AS w (id, address, live, batch, matches) VALUES (@worker, @address, @live, @batch, @matches)
 ON CONFLICT (id) DO UPDATE
 SET matches = excluded.matches, beat_at = now(),
     steady_since = CASE WHEN w.beat_at > now() - make_interval(secs => @lease::float8) THEN w.steady_since ELSE now() END
 RETURNING (steady_since = beat_at)::boolean AS resumed;
 
 -- name: ListWorkers :many
-SELECT id, address, matches FROM workers WHERE beat_at > now() - make_interval(secs => @lease::float8);
+SELECT id, address, live, batch, matches FROM workers WHERE beat_at > now() - make_interval(secs => @lease::float8);
 
 -- name: RetireWorker :exec
 DELETE FROM workers WHERE id = @worker OR beat_at < now() - interval '1 day';

@@ -1,6 +1,6 @@
 -- name: CreateCommander :one
-INSERT INTO commanders (id, game, owner, name, roles, isolation, harness, model, settings)
-VALUES (@commander, @game, @owner, @name, @roles, @isolation, @harness, @model, @settings)
+INSERT INTO commanders (id, game, owner, name, kind, roles, isolation, harness, model, settings)
+VALUES (@commander, @game, @owner, @name, @kind, @roles, @isolation, @harness, @model, @settings)
 RETURNING *;
 
 -- name: GetCommander :one

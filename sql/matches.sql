@@ -1,11 +1,12 @@
 -- name: CreateMatch :exec
-INSERT INTO matches (id, game, version, clock, seed, options, abandon_after, same_owner_opposed, start_by)
-VALUES (@match, @game, @version, @clock, @seed, @options, @abandon_after, @same_owner_opposed,
+INSERT INTO matches (id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, start_by)
+VALUES (@match, @game, @version, @clock, @seed, @options, @abandon_after, @same_owner_opposed, @hosted,
         now() + make_interval(secs => sqlc.narg(ready_seconds)::integer));
 
 -- name: CreateSeat :exec
-INSERT INTO seats (match, team, role, position, controller, owner, commander, lead, settings, token_digest, ready)
-VALUES (@match, @team, @role, @position, @controller, @owner, @commander, @lead, @settings, @digest, @ready);
+INSERT INTO seats (match, team, role, position, controller, owner, commander, pool_entry, lead, settings, token_digest, ready, told)
+VALUES (@match, @team, @role, @position, @controller, @owner, @commander, @pool_entry, @lead, @settings, @digest, @ready,
+        CASE @controller::text WHEN 'policy' THEN 3 ELSE 0 END);
 
 -- name: GetMatch :one
 SELECT * FROM matches WHERE id = @match;
@@ -17,15 +18,17 @@ SELECT * FROM matches WHERE game = @game AND id < @before ORDER BY id DESC LIMIT
 SELECT * FROM matches WHERE game = @game AND ended_at IS NULL AND id < @before ORDER BY id DESC LIMIT @page_size;
 
 -- name: GetRoster :many
-SELECT s.team, s.role, s.controller, s.commander, c.name, s.settings, s.ready, m.revision,
+SELECT s.team, s.role, s.controller, s.commander, s.pool_entry, coalesce(c.name, publisher.name, '')::text AS name, s.settings, s.ready, m.revision,
        (m.start_by IS NOT NULL)::boolean AS has_deadline,
        coalesce(extract(epoch FROM m.start_by - now()), 0)::float8 AS seconds_to_start,
        coalesce(s.role = ANY (c.roles) AND (s.token_digest IS NOT NULL
                 OR EXISTS (SELECT FROM commander_tokens t WHERE t.commander = c.id)), false)::boolean AS credentialed,
-       (SELECT coalesce(max(p.version), 0) FROM policies p WHERE p.commander = c.id AND p.role = s.role)::integer AS newest_policy
+       (SELECT coalesce(max(p.turn), 0) FROM policies p WHERE p.commander = c.id AND p.role = s.role)::integer AS policy_turn
 FROM matches m
 JOIN seats s ON s.match = m.id
 LEFT JOIN commanders c ON c.id = s.commander
+LEFT JOIN pool_entries e ON e.id = s.pool_entry
+LEFT JOIN commanders publisher ON publisher.id = e.commander
 WHERE m.id = @match
 ORDER BY s.position;
 

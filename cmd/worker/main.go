@@ -8,7 +8,9 @@ import (
 	"log/slog"
 	"net"
 	"net/url"
+	"slices"
 
+	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/service"
 	"github.com/seatline/seatline/internal/store"
@@ -20,6 +22,7 @@ func main() {
 
 		Listen       string   `default:"127.0.0.1:8081" help:"The address to serve apis on. Keep it on a private network."`
 		AdvertiseURL *url.URL `help:"This worker's address as apis reach it. Default: the one that it listens on."`
+		Pools        []string `default:"live,batch" enum:"live,batch" help:"The pools to join: live holds matches, batch runs practice."`
 		JSEngine     string   `name:"js-engine" help:"The QuickJS file. Default: fetched once with npm, and cached."`
 	}
 	service.Main("worker", "Holds matches and runs their policies.", &cli, &cli.Flags, func(ctx context.Context, st *store.Store, log *slog.Logger) error {
@@ -41,6 +44,9 @@ func main() {
 			return err
 		}
 		defer engine.Close()
-		return service.Worker{Listener: listener, Store: st, Engine: engine, URL: address.String(), ClusterSecret: cli.ClusterSecret, Log: log}.Run(ctx)
+		return service.Worker{
+			Listener: listener, Store: st, Engine: engine, URL: address.String(), ClusterSecret: cli.ClusterSecret, Log: log,
+			Pools: cluster.Pools{Live: slices.Contains(cli.Pools, "live"), Batch: slices.Contains(cli.Pools, "batch")},
+		}.Run(ctx)
 	})
 }

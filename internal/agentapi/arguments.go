@@ -77,8 +77,17 @@ func (a *arguments) number(name string, least, most float64) (n float64) {
 	return n
 }
 
-func (a *arguments) integer(name string, least float64) int64 {
-	n := a.number(name, least, 1<<53-1)
+func (a *arguments) flag(name string) (set bool) {
+	if a.has(name) && json.Unmarshal(a.values[name], &set) != nil {
+		a.fail(name, "true or false")
+	}
+	return set
+}
+
+func (a *arguments) integer(name string, least int) int64 { return a.bounded(name, least, 1<<53-1) }
+
+func (a *arguments) bounded(name string, least, most int) int64 {
+	n := a.number(name, float64(least), float64(most))
 	if n != math.Trunc(n) {
 		a.fail(name, "an integer")
 	}
@@ -103,4 +112,17 @@ func (a *arguments) texts(name string) (items []string) {
 		a.fail(name, "an array of strings")
 	}
 	return items
+}
+
+// object reads an argument that must be a JSON object, and is nil if it was left out.
+func (a *arguments) object(name string) jsontext.Value {
+	if !a.has(name) {
+		return nil
+	}
+	value := unwrapped(a.values[name])
+	if value.Kind() != '{' || !value.IsValid() {
+		a.fail(name, "an object with no repeated names")
+		return nil
+	}
+	return value
 }

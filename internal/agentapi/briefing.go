@@ -56,7 +56,7 @@ func (c *call) briefing() (any, error) {
 		return nil, c.args.err
 	}
 	if topic != "" {
-		return c.topic(topic, page)
+		return c.topic(topic, int64(page))
 	}
 	c.touch()
 	m := c.surface.Manifest

@@ -1,6 +1,7 @@
 package agentapi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/matches"
 	"github.com/seatline/seatline/internal/surface"
 )
 
@@ -26,45 +28,59 @@ type tool struct {
 	run func(*call) (any, error)
 	// anyRole lets it run for an agent that holds several roles and names none.
 	anyRole bool
-	waits   bool
+	// lane is nil for an ordinary call.
+	lane *laneKind
 }
 
 var tools = map[string]tool{
-	"game_briefing": {run: (*call).briefing, anyRole: true},
-	"game_skill":    {run: (*call).skill, anyRole: true},
-	"game_observe":  {run: (*call).observe},
-	"game_act":      {run: (*call).act},
-	"game_wait":     {run: (*call).wait, waits: true},
-	"game_ready":    {run: (*call).ready},
-	"policy_deploy": {run: (*call).deploy},
-	"policy_status": {run: (*call).policyStatus},
+	"game_briefing":   {run: (*call).briefing, anyRole: true},
+	"game_skill":      {run: (*call).skill, anyRole: true},
+	"game_observe":    {run: (*call).observe},
+	"game_act":        {run: (*call).act},
+	"game_wait":       {run: (*call).wait, lane: waits},
+	"game_ready":      {run: (*call).ready},
+	"policy_deploy":   {run: (*call).deploy, lane: deploys},
+	"policy_rollback": {run: (*call).rollBack, lane: deploys},
+	"policy_import":   {run: (*call).importPolicy, lane: deploys},
+	"policy_export":   {run: (*call).export},
+	"policy_direct":   {run: (*call).direct},
+	"practice_run":    {run: (*call).practice},
+	"pool_publish":    {run: (*call).publish},
+	"policy_status":   {run: (*call).policyStatus},
 }
 
 // call is one use of a tool.
 type call struct {
 	*edge
-	ctx     context.Context
-	token   string
-	agent   *commanders.Agent
-	surface *surface.Surface
-	args    *arguments
-	role    string // empty only for a tool that takes any role
+	ctx      context.Context
+	token    string
+	agent    *commanders.Agent
+	surface  *surface.Surface
+	args     *arguments
+	role     string // empty only for a tool that takes any role
+	progress func(done, total float64)
 }
 
-func (e *edge) callTool(sdkCtx context.Context, t tool, names []string, raw []byte) (*mcp.CallToolResult, error) {
+func (e *edge) callTool(sdkCtx context.Context, t tool, names []string, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	r := requestOf(sdkCtx)
 	ctx, cancel := context.WithTimeout(r.http, callTimeout)
 	defer cancel()
 	c := &call{edge: e, ctx: ctx, token: r.token, agent: r.agent, surface: r.surface}
+	c.progress = func(done, total float64) {
+		if token := req.Params.GetProgressToken(); token != nil {
+			// A client that has gone shows in ctx.
+			_ = req.Session.NotifyProgress(sdkCtx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: done, Total: total})
+		}
+	}
 	var err error
-	if c.args, err = parseArguments(raw, names); err != nil {
+	if c.args, err = parseArguments(req.Params.Arguments, names); err != nil {
 		return nil, err
 	}
 	asked := c.args.text("role")
 	if c.role, err = c.agent.Role(asked); c.args.err != nil || err != nil && (asked != "" || !t.anyRole) {
 		return nil, errors.Join(c.args.err, err)
 	}
-	leave, err := e.inFlight.enter(lane{c.agent.Credential, c.role, t.waits})
+	leave, err := e.inFlight.enter(ctx, cmp.Or(t.lane, calls), c.agent, c.role)
 	if err != nil {
 		return nil, err
 	}
@@ -99,6 +115,15 @@ func (c *call) settings() (*pb.Settings, error) {
 	}
 	own, err := settings.Decode(stored)
 	return settings.Fill(c.surface.Manifest, own), err
+}
+
+// scoped is settings for a call that needs a scope.
+func (c *call) scoped(scope string) (*pb.Settings, error) {
+	own, err := c.settings()
+	if err == nil && !settings.Grants(own, scope) {
+		err = matches.OutOfScope(scope)
+	}
+	return own, err
 }
 
 // seated runs inMatch on the role's open seat, or inLobby if it has none. A match that ends

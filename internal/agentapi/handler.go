@@ -1,11 +1,14 @@
 package agentapi
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-json-experiment/json"
@@ -16,6 +19,7 @@ import (
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/ephemeral"
 	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/practice"
 	"github.com/seatline/seatline/internal/surface"
 	"github.com/seatline/seatline/internal/tenants"
 )
@@ -29,9 +33,12 @@ const (
 type Deps struct {
 	Tenants    *tenants.Service
 	Commanders *commanders.Service
-	Router     *cluster.Router
-	Ephemeral  *ephemeral.Backend
-	PublicURL  *url.URL
+	Practice   *practice.Service
+	// PracticeWait is how long practice_run waits before it returns a handle. Zero is as long as clients allow.
+	PracticeWait time.Duration
+	Router       *cluster.Router
+	Ephemeral    *ephemeral.Backend
+	PublicURL    *url.URL
 	// Stopping ends when the replica is about to stop, and open waits should move to another.
 	Stopping context.Context
 	Log      *slog.Logger
@@ -39,9 +46,10 @@ type Deps struct {
 
 type edge struct {
 	Deps
-	sdk      http.Handler
-	servers  *lru.Cache[string, *mcp.Server]
-	inFlight inFlight
+	// plain answers with JSON. streaming answers with events, so that progress can come first.
+	plain, streaming http.Handler
+	servers          *lru.Cache[string, *mcp.Server]
+	inFlight         inFlight
 }
 
 // request is an authenticated HTTP request. It rides in the context, because on older revisions
@@ -61,14 +69,18 @@ func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*
 func Mount(r chi.Router, d Deps) {
 	e := &edge{Deps: d}
 	e.servers, _ = lru.New[string, *mcp.Server](keptServers) // fails only for a size below one
-	e.sdk = mcp.NewStreamableHTTPHandler(
+	e.plain, e.streaming = e.sdkHandler(true), e.sdkHandler(false)
+	r.Handle("/g/{studio}/{game}/mcp", e)
+}
+
+func (e *edge) sdkHandler(plain bool) http.Handler {
+	return mcp.NewStreamableHTTPHandler(
 		func(r *http.Request) *mcp.Server { return e.server(requestOf(r.Context()).surface) },
 		&mcp.StreamableHTTPOptions{
-			Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxBodyBytes,
+			Stateless: true, JSONResponse: plain, MaxRequestBodyBytes: maxBodyBytes,
 			// Its guard would refuse our public name behind a local proxy. checkOrigin stands in for it.
 			DisableLocalhostProtection: true,
 		})
-	r.Handle("/g/{studio}/{game}/mcp", e)
 }
 
 func (e *edge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -77,7 +89,14 @@ func (e *edge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		e.refuse(w, r, err)
 		return
 	}
-	e.sdk.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), requestKey{}, req)))
+	// The SDK refuses a body that is too long, or cut short.
+	body, _ := io.ReadAll(io.LimitReader(r.Body, maxBodyBytes+1))
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	sdk := e.plain
+	if bytes.Contains(body, []byte(`"practice_run"`)) && bytes.Contains(body, []byte(`"progressToken"`)) {
+		sdk = e.streaming
+	}
+	sdk.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), requestKey{}, req)))
 }
 
 func (e *edge) admit(r *http.Request) (*request, error) {

@@ -1,8 +1,10 @@
 package agentapi
 
 import (
+	"context"
 	"sync"
 
+	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/fault"
 )
 
@@ -10,8 +12,6 @@ import (
 const (
 	callsPerSecond = 10
 	callBurst      = 20
-	callsInFlight  = 4
-	waitsInFlight  = 2
 )
 
 // checkRate counts tool calls apart from the protocol's own, so that connecting costs an agent none.
@@ -28,36 +28,74 @@ func (e *edge) checkRate(r *request, isTool bool) error {
 	return nil
 }
 
+// laneKind is a kind of call that is counted apart from the others.
+type laneKind struct {
+	name  string
+	limit int
+	// queued calls run one at a time, and are counted for the commander rather than the credential.
+	queued bool
+}
+
+var (
+	calls   = &laneKind{name: "calls", limit: 4}
+	waits   = &laneKind{name: "waits", limit: 2}
+	deploys = &laneKind{name: "deploys", limit: 8, queued: true}
+)
+
+type lane struct {
+	kind      *laneKind
+	who, role string
+}
+
 // inFlight counts this replica's open calls.
 type inFlight struct {
 	mu    sync.Mutex
-	count map[lane]int
+	lanes map[lane]*traffic
 }
 
-type lane struct {
-	credential, role string
-	wait             bool
+type traffic struct {
+	count int
+	turn  chan struct{}
 }
 
-func (f *inFlight) enter(l lane) (leave func(), err error) {
-	limit, what := callsInFlight, "calls"
-	if l.wait {
-		limit, what = waitsInFlight, "waits"
+func (f *inFlight) enter(ctx context.Context, kind *laneKind, agent *commanders.Agent, role string) (func(), error) {
+	l := lane{kind, agent.Credential, role}
+	if kind.queued {
+		l.who = agent.Commander
 	}
+	t, leave, err := f.join(l)
+	if err != nil || !kind.queued {
+		return leave, err
+	}
+	select {
+	case t.turn <- struct{}{}:
+		return func() { <-t.turn; leave() }, nil
+	case <-ctx.Done():
+		leave()
+		return nil, fault.New(fault.Busy, "the %s before this one took too long; try again", kind.name)
+	}
+}
+
+func (f *inFlight) join(l lane) (*traffic, func(), error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.count[l] >= limit {
-		return nil, fault.New(fault.Busy, "%d %s are already open for this role; let one return first", limit, what)
+	if f.lanes == nil {
+		f.lanes = map[lane]*traffic{}
 	}
-	if f.count == nil {
-		f.count = map[lane]int{}
+	t := f.lanes[l]
+	if t == nil {
+		t = &traffic{turn: make(chan struct{}, 1)}
+		f.lanes[l] = t
 	}
-	f.count[l]++
-	return func() {
+	if t.count >= l.kind.limit {
+		return nil, nil, fault.New(fault.Busy, "%d %s are already open for this role; let one return first", l.kind.limit, l.kind.name)
+	}
+	t.count++
+	return t, func() {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		if f.count[l]--; f.count[l] == 0 {
-			delete(f.count, l)
+		if t.count--; t.count == 0 {
+			delete(f.lanes, l)
 		}
 	}, nil
 }

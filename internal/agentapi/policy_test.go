@@ -27,11 +27,11 @@ func seePolicyAdd(match *servicetest.Game, n int) {
 
 func TestALobbyDeployIsProbedAtSeatingAndOutlastsTheMatch(t *testing.T) {
 	r := inLobby(t)
-	assert.JSONEq(t, `{"policy":null}`, r.OK("policy_status", nil).Text)
+	assert.JSONEq(t, `{"policy":null,"versions":[]}`, r.OK("policy_status", nil).Text)
 	assert.Equal(t, "compile", r.OK("policy_deploy", policy("function think( {")).Get("error.code"))
 	deployed := r.OK("policy_deploy", adding(7))
 	assert.Equal(t, true, deployed.Get("probe.deferred"))
-	assert.JSONEq(t, `{"policy":null,"pending":1}`, r.OK("policy_status", nil).Text)
+	assert.JSONEq(t, `{"policy":null,"pending":1,"versions":[{"version":1,"probe":"pending"}]}`, r.OK("policy_status", nil).Text)
 
 	for range 2 {
 		match := r.seat()
@@ -102,7 +102,7 @@ func TestTheLastWorkingPolicyOutlastsMoreThanTenUntriedOnes(t *testing.T) {
 	for range 11 {
 		r.OK("policy_deploy", throwing)
 	}
-	assert.EqualValues(t, 11, r.sql(`SELECT count(*)::float8 FROM policies`))
+	assert.EqualValues(t, 10, r.sql(`SELECT count(*)::float8 FROM policies`))
 	match = r.seat()
 	r.WaitFor("you.readiness", "policy_failed")
 	r.Begin()

@@ -106,6 +106,7 @@ func TestListsArePrivateAndClaimNoListChanged(t *testing.T) {
 
 func TestEveryListedToolHasAHandlerAnObjectSchemaAndEveryHint(t *testing.T) {
 	r := inLobby(t)
+	r.studio.Promote(servicetest.FullManifest())
 	list, err := r.Session.ListTools(t.Context(), nil)
 	require.NoError(t, err)
 	assert.Len(t, list.Tools, agentapi.ServedCount())
@@ -124,7 +125,7 @@ func TestEveryListedToolHasAHandlerAnObjectSchemaAndEveryHint(t *testing.T) {
 			writers = append(writers, tool.Name)
 		}
 	}
-	assert.ElementsMatch(t, []string{"game_act", "game_ready", "policy_deploy"}, writers)
+	assert.ElementsMatch(t, []string{"game_act", "game_ready", "policy_deploy", "policy_rollback", "policy_import", "policy_direct", "practice_run", "pool_publish"}, writers)
 }
 
 func TestObjectsAndArraysMayComeAsJSONStrings(t *testing.T) {
@@ -155,17 +156,18 @@ func TestTextAndStructuredContentHoldTheSameFacts(t *testing.T) {
 
 func TestACallAgainstAnOlderSurfaceSaysSo(t *testing.T) {
 	r := inLobby(t)
+	r.studio.Promote(servicetest.FullManifest())
 	pinned := &mcp.CallToolParams{Name: "game_observe", Meta: mcp.Meta{hashKey: r.OK("game_briefing", nil).Get("surfaceHash")}}
 	result, err := r.Session.CallTool(t.Context(), pinned)
 	require.NoError(t, err)
 	assert.False(t, result.IsError)
-	r.OK("policy_status", nil)
+	assert.Equal(t, "invalid", r.Call("pool_publish", nil).Code)
 
-	r.studio.Promote(servicetest.Manifest(`"version": "1"`, `"version": "2"`, `["js"]`, `["wasm"]`))
+	r.studio.Promote(servicetest.Manifest())
 	result, err = r.Session.CallTool(t.Context(), pinned)
 	require.NoError(t, err)
 	assert.Contains(t, result.Content[0].(*mcp.TextContent).Text, "surface has changed")
-	gone := r.Call("policy_status", nil)
+	gone := r.Call("pool_publish", nil)
 	assert.Equal(t, "mode_unavailable", gone.Code)
 	assert.Contains(t, gone.Text, "list the tools again")
 }

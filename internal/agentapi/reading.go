@@ -7,15 +7,32 @@ import (
 	"github.com/seatline/seatline/internal/surface"
 )
 
-type topicPage struct {
-	Topic string `json:"topic"`
+// page is one page of a text.
+type page struct {
 	Page  int    `json:"page"`
 	Pages int    `json:"pages"`
 	Text  string `json:"text"`
 	Next  int    `json:"next,omitzero"`
 }
 
-func (c *call) topic(name string, page int) (any, error) {
+// pageOf counts from 1, and takes 0 as the first.
+func pageOf(pages []string, number int64) (*page, error) {
+	if number > int64(len(pages)) {
+		return nil, fault.New(fault.Invalid, "page must be from 1 to %d", len(pages))
+	}
+	p := &page{Page: max(1, int(number)), Pages: len(pages)}
+	if p.Text = pages[p.Page-1]; p.Page < p.Pages {
+		p.Next = p.Page + 1
+	}
+	return p, nil
+}
+
+type topicPage struct {
+	Topic string `json:"topic"`
+	*page `json:",inline"`
+}
+
+func (c *call) topic(name string, number int64) (any, error) {
 	c.touch()
 	text, ok := c.surface.Topic(name)
 	if !ok {
@@ -28,15 +45,8 @@ func (c *call) topic(name string, page int) (any, error) {
 		}
 		text += values.(string)
 	}
-	pages := surface.Pages(text)
-	if page > len(pages) {
-		return nil, fault.New(fault.Invalid, "page must be from 1 to %d", len(pages))
-	}
-	result := topicPage{Topic: name, Page: page, Pages: len(pages), Text: pages[page-1]}
-	if page < len(pages) {
-		result.Next = page + 1
-	}
-	return result, nil
+	p, err := pageOf(surface.Pages(text), number)
+	return topicPage{name, p}, err
 }
 
 // matchData is the end of the match-data topic for an agent that has a seat.

@@ -43,7 +43,7 @@ func (e *edge) server(s *surface.Surface) *mcp.Server {
 				Title: t.Title, ReadOnlyHint: t.ReadOnly, DestructiveHint: &t.Destructive, IdempotentHint: t.Idempotent, OpenWorldHint: new(false),
 			},
 		}, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return e.callTool(ctx, run, names, req.Params.Arguments)
+			return e.callTool(ctx, run, names, req)
 		})
 	}
 	server.AddReceivingMiddleware(e.guard)

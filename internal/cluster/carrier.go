@@ -5,6 +5,7 @@ import (
 
 	hopv1 "github.com/seatline/seatline/gen/seatline/cluster/v1"
 	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/matches"
 )
 
@@ -20,7 +21,9 @@ type carrier struct {
 // the load opens an epoch, at which the game sends its frames again.
 func (c *carrier) deliver(at Address, up *pb.MatchUplink) {
 	pass := func(m *matches.Match, err error) {
-		if err == nil {
+		if err == nil && m.Hosted() {
+			err = fault.New(fault.NotFound, "the match is hosted, so it has no link")
+		} else if err == nil {
 			err = m.Deliver(c, up)
 		}
 		if err != nil && !c.closed.Swap(true) {

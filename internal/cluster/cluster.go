@@ -26,11 +26,14 @@ var (
 	ErrEnded = fault.New(fault.NotInMatch, "the match has ended")
 
 	errMoved    = fault.New(codeMoved, "the match is not held here")
-	errNoWorker = fault.New(fault.Busy, "no worker can take the match just now; try again shortly")
+	errNoWorker = fault.New(fault.Busy, "no worker can take this just now; try again shortly")
 	errBacklog  = fault.New(fault.Busy, "the service is overloaded; try again shortly")
 )
 
-// Address names a match. With no Match it means any worker.
+// Pools say what a worker is for. Live workers hold matches; batch workers run practice, and build and probe code.
+type Pools struct{ Live, Batch bool }
+
+// Address names a match. With no Match it means any batch worker.
 type Address struct {
 	Tenant store.Tenant
 	Match  string

@@ -26,13 +26,16 @@ func (w *Worker) holding(at Address) *matches.Match {
 	if h := w.held[at]; h != nil {
 		return h.Match
 	}
-	return nil
+	return w.jobs[at]
 }
 
 // hold returns a match that runs here, and claims it first if it may.
 func (w *Worker) hold(ctx context.Context, at Address) (*matches.Match, error) {
 	if m := w.holding(at); m != nil {
 		return m, nil
+	}
+	if jobWorker(at.Match) != "" {
+		return nil, lobby.ErrNotFound
 	}
 	m, err, _ := w.loads.Do(at.Tenant.Studio+"/"+at.Tenant.Env+"/"+at.Match, func() (any, error) {
 		if m := w.holding(at); m != nil {
@@ -66,7 +69,7 @@ func (w *Worker) claim(ctx context.Context, at Address) (*matches.Match, error) 
 	} else if err != nil {
 		return nil, err
 	}
-	cfg, err := w.load(ctx, at, epoch)
+	cfg, game, err := w.load(ctx, at, epoch)
 	if err != nil {
 		return nil, err
 	}
@@ -92,21 +95,24 @@ func (w *Worker) claim(ctx context.Context, at Address) (*matches.Match, error) 
 		}()
 		h.Run(life)
 	})
+	if game != nil {
+		w.running.Go(func() { game.play(life, h) })
+	}
 	return h.Match, nil
 }
 
-// load reads a match after its claim, when no older holder can write to it any more.
-func (w *Worker) load(ctx context.Context, at Address, epoch int64) (cfg matches.Config, err error) {
+// load reads a match after its claim, when no older holder can write to it any more. The game is nil unless it is hosted.
+func (w *Worker) load(ctx context.Context, at Address, epoch int64) (cfg matches.Config, game *hostedGame, err error) {
 	row, err := w.Store.For(at.Tenant).GetMatch(ctx, at.Match)
 	if err != nil {
-		return cfg, err
+		return cfg, nil, err
 	}
 	version, err := w.Tenants.Version(ctx, at.Tenant, row.Game, row.Version)
 	if err != nil {
-		return cfg, err
+		return cfg, nil, err
 	}
 	cfg = matches.Config{
-		Manifest: version.Manifest, PolicyHash: version.PolicyHash, ID: row.ID, Seed: row.Seed,
+		Manifest: version.Manifest, PolicyHash: version.PolicyHash, SurfaceHash: version.Hash, Hosted: row.Hosted, ID: row.ID, Seed: row.Seed,
 		Lockstep: row.Clock == lobby.Lockstep, AbandonAfter: time.Duration(row.AbandonAfter) * time.Second,
 		Epoch:  epoch,
 		Store:  lobby.Holding{Store: w.Store, Tenant: at.Tenant, Match: at.Match, Epoch: epoch},
@@ -114,8 +120,10 @@ func (w *Worker) load(ctx context.Context, at Address, epoch int64) (cfg matches
 		Log: w.Log.With("studio", at.Tenant.Studio, "env", at.Tenant.Env, "match", at.Match, "epoch", epoch),
 	}
 	if cfg.Snapshot, err = lobby.Snapshot(row); err != nil {
-		return cfg, err
+		return cfg, nil, err
 	}
-	cfg.Roster, err = cfg.Store.Roster(ctx)
-	return cfg, err
+	if cfg.Roster, err = cfg.Store.Roster(ctx); err == nil && row.Hosted {
+		game, err = w.loadHosted(ctx, at, row, cfg)
+	}
+	return cfg, game, err
 }

@@ -18,6 +18,8 @@ import (
 // hop is an api's stream to one worker. Once it has ended it is never used again.
 type hop struct {
 	worker   string
+	pools    Pools
+	wake     func(topic string)
 	requests *sendqueue.Queue[*hopv1.Request]
 	hangUp   context.CancelFunc
 	up       atomic.Bool
@@ -73,6 +75,10 @@ func (h *hop) run(ctx context.Context, client connecthttp.HTTPClient, url, secre
 }
 
 func (h *hop) dispatch(reply *hopv1.Reply) {
+	if topic := reply.GetWake(); topic != "" {
+		h.wake(topic)
+		return
+	}
 	h.mu.Lock()
 	receive := h.open[reply.GetId()]
 	h.mu.Unlock()

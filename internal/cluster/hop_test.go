@@ -30,7 +30,7 @@ func TestAWorkerLetsInOnlyItsClusterSecret(t *testing.T) {
 	s.AddWorker()
 	for secret, want := range map[string]string{s.Secret: "worker connected", s.Secret + "x": "different cluster secrets", "": "different cluster secrets"} {
 		log := make(lines, 1)
-		router := cluster.NewRouter(s.Store, secret, slog.New(slog.NewTextHandler(log, nil)))
+		router := cluster.NewRouter(s.Store, secret, func(string) {}, slog.New(slog.NewTextHandler(log, nil)))
 		ctx, stop := context.WithCancel(t.Context())
 		var running sync.WaitGroup
 		running.Go(func() { router.Run(ctx) })

@@ -48,6 +48,7 @@ func (s hopServer) Carry(ctx context.Context, stream clusterv1connect.HopService
 		replies: sendqueue.New[*hopv1.Reply](hopBatchBytes, hopQueueBytes),
 		calls:   map[uint64]context.CancelFunc{}, links: map[uint64]*carrier{},
 	}
+	defer s.worker.addCaller(c)()
 	go func() {
 		for {
 			batch, err := stream.Receive()

@@ -38,7 +38,7 @@ func newUnheld(t *testing.T) unheld {
 // worker writes a heartbeat row: when it was last heard, and since when without a break, in seconds ago.
 func (u unheld) worker(id string, heard, steady int) {
 	u.exec(`DELETE FROM workers WHERE id = $1`, id)
-	u.exec(`INSERT INTO workers VALUES ($1, '', 0, now() - $2 * interval '1 s', now() - $3 * interval '1 s')`, id, heard, steady)
+	u.exec(`INSERT INTO workers VALUES ($1, '', true, true, 0, now() - $2 * interval '1 s', now() - $3 * interval '1 s')`, id, heard, steady)
 }
 
 // claim returns the new epoch, or 0 if it is refused.

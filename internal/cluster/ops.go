@@ -6,7 +6,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/seatline/seatline/internal/matches"
-	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/store"
 )
 
@@ -19,33 +18,20 @@ var (
 	Act          = onMatch("act", (*matches.Match).Act)
 	Wait         = onMatch("wait", (*matches.Match).Wait)
 	Deploy       = onMatch("deploy", (*matches.Match).Deploy)
+	Direct       = onMatch("direct", (*matches.Match).Direct)
 	PolicyStatus = onMatch("policyStatus", (*matches.Match).PolicyStatus)
 	Abort        = onMatch("abort", (*matches.Match).Abort)
 	syncRoster   = onMatch("sync", (*matches.Match).Sync)
 )
 
-// CheckRequest is a policy that has no seat yet.
-type CheckRequest struct {
-	Game, Version string
-	Artifact      policyrunner.Program
-}
-
-// CheckPolicy loads a policy on any worker, since an api runs no stranger's code.
-var CheckPolicy = define("checkPolicy", func(ctx context.Context, w *Worker, at Address, req CheckRequest) (matches.Deployed, error) {
-	version, err := w.Tenants.Version(ctx, at.Tenant, req.Game, req.Version)
-	if err != nil {
-		return matches.Deployed{}, err
-	}
-	return matches.CheckPolicy(w.Engine, version.Manifest, req.Artifact)
-})
-
 // Op is an operation that runs on a worker. Its argument and result cross the hop as JSON.
 type Op[Request, Result any] struct{ name string }
 
-// operations is filled while the package's variables are made, and read-only afterwards.
+// operations is filled while packages' variables are made, and read-only afterwards.
 var operations = map[string]func(context.Context, *Worker, Address, []byte) ([]byte, error){}
 
-func define[Request, Result any](name string, run func(context.Context, *Worker, Address, Request) (Result, error)) Op[Request, Result] {
+// Define adds an operation. Call it only to set a package's variable.
+func Define[Request, Result any](name string, run func(context.Context, *Worker, Address, Request) (Result, error)) Op[Request, Result] {
 	operations[name] = func(ctx context.Context, w *Worker, at Address, body []byte) ([]byte, error) {
 		var req Request
 		if err := json.Unmarshal(body, &req); err != nil {
@@ -61,7 +47,7 @@ func define[Request, Result any](name string, run func(context.Context, *Worker,
 }
 
 func onMatch[Request, Result any](name string, method func(*matches.Match, context.Context, Request) (Result, error)) Op[Request, Result] {
-	return define(name, func(ctx context.Context, w *Worker, at Address, req Request) (result Result, err error) {
+	return Define(name, func(ctx context.Context, w *Worker, at Address, req Request) (result Result, err error) {
 		m, err := w.hold(ctx, at)
 		if err != nil {
 			return result, err

@@ -17,6 +17,7 @@ import (
 type peers struct {
 	store  *store.Store
 	secret string
+	wake   func(topic string)
 	log    *slog.Logger
 
 	mu   sync.RWMutex
@@ -67,7 +68,7 @@ func (p *peers) run(ctx context.Context) {
 func (p *peers) dial(ctx context.Context, client *http.Client, w db.ListWorkersRow, streams *sync.WaitGroup) *hop {
 	life, hangUp := context.WithCancel(ctx)
 	h := &hop{
-		worker: w.ID, hangUp: hangUp, open: map[uint64]receiver{},
+		worker: w.ID, pools: Pools{w.Live, w.Batch}, wake: p.wake, hangUp: hangUp, open: map[uint64]receiver{},
 		requests: sendqueue.New[*hopv1.Request](hopBatchBytes, hopQueueBytes),
 	}
 	log := p.log.With("worker", w.ID, "url", w.Address)
@@ -93,12 +94,12 @@ func (p *peers) to(worker string) *hop {
 	return nil
 }
 
-// leastLoaded returns the hop that should get the next match, or nil if none is up.
-func (p *peers) leastLoaded() (best *hop) {
+// leastLoaded returns the hop that should get a pool's next work, or nil if none is up.
+func (p *peers) leastLoaded(batch bool) (best *hop) {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
 	for _, h := range p.hops {
-		if h.up.Load() && (best == nil || h.load.Load() < best.load.Load()) {
+		if h.up.Load() && (batch && h.pools.Batch || !batch && h.pools.Live) && (best == nil || h.load.Load() < best.load.Load()) {
 			best = h
 		}
 	}
@@ -107,8 +108,11 @@ func (p *peers) leastLoaded() (best *hop) {
 
 // Ready says why matches cannot be reached, or nil.
 func (r *Router) Ready() error {
-	if r.peers.leastLoaded() == nil {
-		return errors.New("no worker is connected")
+	if r.peers.leastLoaded(false) == nil {
+		return errors.New("no live worker is connected")
 	}
 	return nil
 }
+
+// HasBatch reports whether a batch worker is connected.
+func (r *Router) HasBatch() bool { return r.peers.leastLoaded(true) != nil }

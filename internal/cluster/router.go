@@ -24,10 +24,10 @@ type Router struct {
 	routes *lru.Cache[Address, string]
 }
 
-// NewRouter makes a router that reaches no worker until Run.
-func NewRouter(st *store.Store, secret string, log *slog.Logger) *Router {
+// NewRouter makes a router that reaches no worker until Run. Workers' wake-ups go to wake, which must not block.
+func NewRouter(st *store.Store, secret string, wake func(topic string), log *slog.Logger) *Router {
 	routes, _ := lru.New[Address, string](knownRoutes) // fails only for a size below one
-	return &Router{store: st, routes: routes, peers: peers{store: st, secret: secret, log: log, hops: map[string]*hop{}}}
+	return &Router{store: st, routes: routes, peers: peers{store: st, secret: secret, wake: wake, log: log, hops: map[string]*hop{}}}
 }
 
 // Run keeps the router's streams until ctx ends.
@@ -41,6 +41,12 @@ func (r *Router) known(at Address) *hop {
 
 // find returns the hop to a match's holder. If it has none that is up, any worker is asked, and claims it if it may.
 func (r *Router) find(ctx context.Context, at Address) (*hop, error) {
+	if worker := jobWorker(at.Match); worker != "" {
+		if h := r.peers.to(worker); h != nil {
+			return h, nil
+		}
+		return nil, ErrEnded // a job never moves
+	}
 	h := r.known(at)
 	if h != nil {
 		return h, nil
@@ -55,7 +61,7 @@ func (r *Router) find(ctx context.Context, at Address) (*hop, error) {
 		h = r.peers.to(store.Value(holder))
 	}
 	if h == nil {
-		if h = r.peers.leastLoaded(); h == nil {
+		if h = r.peers.leastLoaded(at.Match == ""); h == nil {
 			return nil, errMoved
 		}
 		h.load.Add(1)

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"github.com/seatline/seatline/internal/matches"
 	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/store/db"
@@ -22,6 +23,7 @@ type WorkerConfig struct {
 	Engine  *policyrunner.Engine
 	// URL is where apis reach this worker, and Secret what they must show.
 	URL, Secret string
+	Pools       Pools
 	Log         *slog.Logger
 }
 
@@ -37,12 +39,15 @@ type Worker struct {
 
 	mu       sync.RWMutex
 	held     map[Address]*held
+	jobs     map[Address]*matches.Match
+	callers  map[*caller]struct{}
 	draining bool
 }
 
 // NewWorker makes a worker that holds nothing until Run.
 func NewWorker(cfg WorkerConfig) *Worker {
-	w := &Worker{WorkerConfig: cfg, id: store.NewID("w"), held: map[Address]*held{}, stopped: make(chan struct{})}
+	w := &Worker{WorkerConfig: cfg, id: store.NewID("w"), held: map[Address]*held{}, jobs: map[Address]*matches.Match{}, callers: map[*caller]struct{}{},
+		stopped: make(chan struct{})}
 	w.Log = cfg.Log.With("worker", w.id)
 	return w
 }
@@ -52,7 +57,9 @@ func NewWorker(cfg WorkerConfig) *Worker {
 func (w *Worker) Run(ctx context.Context) error {
 	defer close(w.stopped)
 	var sweeping sync.WaitGroup
-	sweeping.Go(func() { w.sweep(ctx) })
+	if w.Pools.Live {
+		sweeping.Go(func() { w.sweep(ctx) })
+	}
 	// The heartbeat goes on through the drain, or the matches could be taken before they are saved.
 	beatCtx, stopBeating := context.WithCancel(context.WithoutCancel(ctx))
 	var beating sync.WaitGroup
@@ -94,7 +101,10 @@ func (w *Worker) beat(ctx context.Context) {
 	w.mu.RLock()
 	count := len(w.held)
 	w.mu.RUnlock()
-	resumed, err := w.Store.Global().Heartbeat(ctx, db.HeartbeatParams{Worker: w.id, Address: w.URL, Matches: int32(count), Lease: lease.Seconds()})
+	resumed, err := w.Store.Global().Heartbeat(ctx, db.HeartbeatParams{
+		Worker: w.id, Address: w.URL, Live: w.Pools.Live, Batch: w.Pools.Batch,
+		Matches: int32(count), Lease: lease.Seconds(),
+	})
 	if err != nil && w.reach.hasDatabase() && !errors.Is(err, context.Canceled) {
 		w.Log.Error("the heartbeat failed", "error", err)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/matches"
 	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/store"
@@ -20,12 +21,26 @@ type Library struct {
 	Commander, Role string
 }
 
-// Versions lists the policies from the newest.
+func noSuchVersion(err error) error {
+	if store.IsNotFound(err) {
+		return fault.New(fault.Invalid, "the library has no such version; it keeps the last %d", keptVersions)
+	}
+	return err
+}
+
+func (l Library) list(ctx context.Context) ([]db.ListPoliciesRow, error) {
+	return l.Store.For(l.Tenant).ListPolicies(ctx, db.ListPoliciesParams{Commander: l.Commander, Role: l.Role})
+}
+
+// Versions lists the policies from the one that was chosen last.
 func (l Library) Versions(ctx context.Context) ([]matches.PolicyVersion, error) {
-	rows, err := l.Store.For(l.Tenant).ListPolicies(ctx, db.ListPoliciesParams{Commander: l.Commander, Role: l.Role})
+	rows, err := l.list(ctx)
 	versions := make([]matches.PolicyVersion, len(rows))
 	for i, row := range rows {
-		versions[i] = matches.PolicyVersion{PolicyHash: row.PolicyHash, Probe: matches.Verdict(row.Probe), Status: matches.PolicyStatus{Version: int(row.Version)}}
+		versions[i] = matches.PolicyVersion{
+			Turn: int(row.Turn), PolicyHash: row.PolicyHash, Probe: matches.Verdict(row.Probe), Foreign: row.Imported,
+			Status: matches.PolicyStatus{Version: int(row.Version), Imported: row.Imported},
+		}
 		if row.Status != nil && err == nil {
 			err = json.Unmarshal(row.Status, &versions[i].Status)
 		}
@@ -33,28 +48,49 @@ func (l Library) Versions(ctx context.Context) ([]matches.PolicyVersion, error) 
 	return versions, err
 }
 
-// Artifact returns one version's code.
-func (l Library) Artifact(ctx context.Context, version int) (policyrunner.Program, error) {
-	row, err := l.Store.For(l.Tenant).GetPolicyCode(ctx, db.GetPolicyCodeParams{Commander: l.Commander, Role: l.Role, PolicyVersion: int32(version)})
-	return policyrunner.Program{Runtime: row.Runtime, Code: row.Code}, err
+// Current returns the version that would take a seat now, or 0 if there is none.
+func (l Library) Current(ctx context.Context) (int, error) {
+	rows, err := l.list(ctx)
+	for _, row := range rows {
+		if row.Probe != string(matches.Failed) {
+			return int(row.Version), nil
+		}
+	}
+	return 0, err
 }
 
-// Add stores the next version, and forgets the oldest beyond ten.
-func (l Library) Add(ctx context.Context, a policyrunner.Program, policyHash string, probe matches.Verdict) (int, error) {
-	var version int32
+// Policy returns one version without its source.
+func (l Library) Policy(ctx context.Context, version int) (matches.SavedPolicy, error) {
+	row, err := l.Store.For(l.Tenant).GetPolicyProgram(ctx, db.GetPolicyProgramParams{Commander: l.Commander, Role: l.Role, PolicyVersion: int32(version)})
+	return matches.SavedPolicy{
+		Version: version, PolicyHash: row.PolicyHash, Foreign: row.Imported,
+		Program: policyrunner.Program{Runtime: row.Runtime, Code: row.Code, SourceMap: row.SourceMap},
+	}, noSuchVersion(err)
+}
+
+// Choose puts a policy first. One with no version is stored as the next, and the library is cut back to ten.
+func (l Library) Choose(ctx context.Context, p matches.SavedPolicy, probe matches.Verdict) (matches.PolicyVersion, error) {
+	var row db.ChoosePolicyRow
 	err := l.Store.Tx(ctx, l.Tenant, func(q *db.Queries) (err error) {
 		if _, err := lock(ctx, q, l.Commander); err != nil {
 			return err
 		}
-		version, err = q.AddPolicy(ctx, db.AddPolicyParams{
-			Commander: l.Commander, Role: l.Role, Runtime: a.Runtime, Code: a.Code, PolicyHash: policyHash, Probe: string(probe),
+		if p.Version != 0 {
+			row, err = q.ChoosePolicy(ctx, db.ChoosePolicyParams{Commander: l.Commander, Role: l.Role, PolicyVersion: int32(p.Version), Probe: string(probe)})
+			return noSuchVersion(err)
+		}
+		added, err := q.AddPolicy(ctx, db.AddPolicyParams{
+			Commander: l.Commander, Role: l.Role, Runtime: p.Program.Runtime, Code: p.Program.Code, SourceMap: p.Program.SourceMap,
+			Source: p.Source, Detail: p.Detail, Imported: p.Foreign, PolicyHash: p.PolicyHash, SurfaceHash: p.SurfaceHash, Probe: string(probe),
 		})
-		if err != nil {
+		if row = db.ChoosePolicyRow(added); err != nil {
 			return err
 		}
-		return q.PrunePolicies(ctx, db.PrunePoliciesParams{Commander: l.Commander, Role: l.Role, UpTo: version - keptVersions})
+		return q.PrunePolicies(ctx, db.PrunePoliciesParams{Commander: l.Commander, Role: l.Role, Keep: keptVersions})
 	})
-	return int(version), err
+	return matches.PolicyVersion{
+		Turn: int(row.Turn), PolicyHash: p.PolicyHash, Probe: probe, Foreign: p.Foreign, Status: matches.PolicyStatus{Version: int(row.Version)},
+	}, err
 }
 
 // Note stores a version's status, and the verdict if it had none.
@@ -71,26 +107,4 @@ func (l Library) NoteIn(ctx context.Context, q *db.Queries, status matches.Polic
 	return q.SetPolicyStatus(ctx, db.SetPolicyStatusParams{
 		Commander: l.Commander, Role: l.Role, PolicyVersion: int32(status.Version), Status: data, Probe: string(probe),
 	})
-}
-
-// Report is what policy_status says with no seat: the policy that last played, and what became of newer ones.
-func (l Library) Report(ctx context.Context, policyHash string) (report matches.PolicyReport, err error) {
-	versions, err := l.Versions(ctx)
-	for i, v := range versions {
-		switch {
-		case v.PolicyHash != policyHash && (i == 0 || v.Probe == matches.Passed && report.Refused == nil):
-			report.Refused = &matches.Refusal{Version: v.Status.Version, Code: matches.StalePolicy}
-		case v.Probe == matches.Failed && i == 0:
-			report.Refused = &matches.Refusal{Version: v.Status.Version, Code: matches.PolicyFailed, Error: v.Status.LastError}
-		case v.Probe == matches.Pending && i == 0:
-			report.Pending = v.Status.Version
-		}
-		if v.Probe == matches.Passed {
-			if v.PolicyHash == policyHash {
-				report.Policy = &v.Status
-			}
-			break
-		}
-	}
-	return report, err
 }

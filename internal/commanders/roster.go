@@ -1,6 +1,7 @@
 package commanders
 
 import (
+	"cmp"
 	"context"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -22,8 +23,12 @@ func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateComm
 		return nil, "", err
 	}
 	m := promoted.Manifest
-	if kind := req.GetKind(); kind != "" && kind != matches.Agent {
-		return nil, "", fault.New(fault.ModeUnavailable, `kind must be "agent"; no other kind is served`)
+	kind := cmp.Or(req.GetKind(), matches.Agent)
+	if kind != matches.Agent && kind != matches.Policy {
+		return nil, "", fault.New(fault.Invalid, `kind must be "agent" or "policy"`)
+	}
+	if kind == matches.Policy && m.Control.Policy == nil {
+		return nil, "", fault.New(fault.ModeUnavailable, `kind "policy" needs control.policy in the manifest`)
 	}
 	roles, rolesErr := m.Roles.Values, error(nil)
 	if len(req.GetRoles()) > 0 {
@@ -39,7 +44,7 @@ func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateComm
 	var row db.Commander
 	err = s.Store.Tx(ctx, t, func(q *db.Queries) (err error) {
 		row, err = q.CreateCommander(ctx, db.CreateCommanderParams{
-			Commander: store.NewID("c"), Game: m.ID, Owner: req.GetOwner(), Name: &req.Name, Roles: roles,
+			Commander: store.NewID("c"), Game: m.ID, Owner: req.GetOwner(), Name: &req.Name, Kind: kind, Roles: roles,
 			Isolation: req.GetIsolation(), Harness: harness, Model: model, Settings: settings.Encode(chosen),
 		})
 		if err != nil {
@@ -112,7 +117,7 @@ func describe(m *manifest.Manifest, row db.GetCommanderRow) (*pb.Commander, erro
 	c := row.Commander
 	chosen, err := settings.Decode(c.Settings)
 	return &pb.Commander{
-		Id: c.ID, Game: c.Game, Owner: c.Owner, Name: *c.Name, Kind: matches.Agent, Roles: c.Roles, Isolation: c.Isolation,
+		Id: c.ID, Game: c.Game, Owner: c.Owner, Name: *c.Name, Kind: c.Kind, Roles: c.Roles, Isolation: c.Isolation,
 		Metadata: &pb.CommanderMetadata{Harness: c.Harness, Model: c.Model}, Settings: settings.Fill(m, chosen),
 		Match: store.Value(row.Match), CreatedAt: timestamppb.New(c.CreatedAt),
 	}, err

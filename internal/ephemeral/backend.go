@@ -69,6 +69,9 @@ func (b *Backend) Wake(ctx context.Context, topic string) {
 	}
 }
 
+// WakeHere is Wake for a wake-up that reaches every process by other means.
+func (b *Backend) WakeHere(topic string) { b.watchers.wake(topic) }
+
 // Watch returns a channel that receives after each later Wake of the topic, and whenever one may
 // have been missed. Wake-ups that have not been received merge into one.
 func (b *Backend) Watch(topic string) (c <-chan struct{}, stop func()) { return b.watchers.add(topic) }

@@ -27,6 +27,7 @@ const (
 	NotInMatch      Code = "not_in_match"
 	Paused          Code = "paused"
 	GameUnreachable Code = "game_unreachable"
+	QuotaExceeded   Code = "quota_exceeded"
 )
 
 // The codes that only studios see.

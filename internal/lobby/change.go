@@ -50,10 +50,10 @@ func (s *Service) UpdateSeat(ctx context.Context, t store.Tenant, id string, sea
 				return false
 			}
 			commander = row.Commander
-			return row.Controller == matches.Agent || row.Controller == matches.Bot && levelOnly
+			return row.Controller == matches.Agent || row.Controller == matches.Policy && patch.GetScopes() == nil || row.Controller == matches.Bot && levelOnly
 		})
 		if err == nil && next == nil {
-			return fault.New(fault.NotFound, "seat must name an agent's seat in this match, or a bot's to set only botLevel")
+			return fault.New(fault.NotFound, "seat must name an agent's seat in this match, a policy's to set no scopes, or a bot's to set only botLevel")
 		}
 		return err
 	})

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/matches"
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/store/db"
 )
@@ -37,9 +39,14 @@ func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateMatc
 	if err := fault.Join(matchErr, planErr); err != nil {
 		return nil, nil, err
 	}
+	if match.Hosted {
+		if err := s.checkHosted(ctx, t, m, plan); err != nil {
+			return nil, nil, err
+		}
+	}
 	match.SameOwnerOpposed = plan.sameOwnerOpposed()
 
-	seating := seating{tenant: t, manifest: m, match: match.Match, plan: plan}
+	seating := seating{tenant: t, manifest: m, policyHash: version.PolicyHash, match: match.Match, plan: plan}
 	err = s.Store.Tx(ctx, t, func(q *db.Queries) error {
 		if err := q.CreateMatch(ctx, match); err != nil {
 			return err
@@ -59,10 +66,19 @@ func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateMatc
 	return created, seating.tokens, err
 }
 
+func (s *Service) checkHosted(ctx context.Context, t store.Tenant, m *manifest.Manifest, p plan) error {
+	module, err := s.Tenants.Module(ctx, t, m.ID, m.Version)
+	if err == nil && module == nil {
+		err = fault.New(fault.Conflict, "a hosted match needs a version that was registered with a module")
+	}
+	human := slices.ContainsFunc(p, func(seat planned) bool { return seat.GetKind() == matches.Human })
+	return fault.Join(err, demand(!human, "a hosted match can have no human seat"))
+}
+
 func checkMatch(m *manifest.Manifest, req *pb.CreateMatchRequest) (match db.CreateMatchParams, err error) {
 	match = db.CreateMatchParams{
 		Match: store.NewID("m"), Game: m.ID, Version: m.Version, Clock: cmp.Or(req.GetClock(), Realtime),
-		Seed: *cmp.Or(req.Seed, new(rand.Int64N(seedLimit))), ReadySeconds: req.ReadySeconds,
+		Seed: *cmp.Or(req.Seed, new(rand.Int64N(seedLimit))), ReadySeconds: req.ReadySeconds, Hosted: req.GetHosted(),
 		AbandonAfter: cmp.Or(req.GetAbandonAfter(), abandonAfterRealtime),
 	}
 	if match.Clock == Lockstep {

@@ -2,6 +2,8 @@ package lobby
 
 import (
 	"context"
+	"iter"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -38,17 +40,25 @@ func (h Holding) Roster(ctx context.Context) (roster matches.Roster, err error) 
 		if err != nil {
 			return roster, err
 		}
+		if row.PoolEntry != nil {
+			row.PolicyTurn = 1
+		}
 		roster.Seats = append(roster.Seats, matches.Occupant{
 			Seat: matches.SeatID{Team: row.Team, Role: row.Role}, Controller: row.Controller,
-			Commander: store.Value(row.Commander), Name: store.Value(row.Name), Settings: chosen,
-			Ready: row.Ready, Credentialed: row.Credentialed, NewestPolicy: int(row.NewestPolicy),
+			Commander: store.Value(row.Commander), Name: row.Name, PoolEntry: store.Value(row.PoolEntry), Settings: chosen,
+			Ready: row.Ready, Credentialed: row.Credentialed, PolicyTurn: int(row.PolicyTurn),
 		})
 	}
 	return roster, nil
 }
 
 // Library returns a seat's policies.
-func (h Holding) Library(commander, role string) matches.Library { return h.library(commander, role) }
+func (h Holding) Library(o matches.Occupant) matches.Library {
+	if o.PoolEntry != "" {
+		return commanders.Pooled{Store: h.Store, Tenant: h.Tenant, Entry: o.PoolEntry}
+	}
+	return h.library(o.Commander, o.Seat.Role)
+}
 
 func (h Holding) library(commander, role string) commanders.Library {
 	return commanders.Library{Store: h.Store, Tenant: h.Tenant, Commander: commander, Role: role}
@@ -85,6 +95,28 @@ func (h Holding) Save(ctx context.Context, c matches.Checkpoint) (revision int64
 		return h.close(ctx, q, c)
 	})
 	return revision, err
+}
+
+// Entries reads the stored record, an entry at a time.
+func (h Holding) Entries(ctx context.Context) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for first, more := int64(0), true; more; {
+			chunks, err := h.Store.For(h.Tenant).ListRecordChunks(ctx, db.ListRecordChunksParams{Match: h.Match, First: first, PageSize: recordPageChunks})
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, chunk := range chunks {
+				first = chunk.First + 1
+				for line := range strings.Lines(chunk.Entries) {
+					if !yield([]byte(strings.TrimSuffix(line, "\n")), nil) {
+						return
+					}
+				}
+			}
+			more = len(chunks) == recordPageChunks
+		}
+	}
 }
 
 // close returns the commanders to the lobby, each with the last news and its policy's figures.

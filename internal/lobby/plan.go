@@ -42,7 +42,7 @@ func planSeats(m *manifest.Manifest, assignments []*pb.Assignment) (plan, error)
 	for i, a := range assignments {
 		assigned := planned{a, fmt.Sprintf("assignments[%d]", i)}
 		_, settingsErr := settings.Check(m, a.GetSettings())
-		problems = append(problems, p.place(m, assigned), assigned.check(), fault.Under(assigned.field, settingsErr))
+		problems = append(problems, p.place(m, assigned), assigned.check(m), fault.Under(assigned.field, settingsErr))
 	}
 	return p, fault.Join(problems...)
 }
@@ -64,21 +64,26 @@ func (p plan) place(m *manifest.Manifest, a planned) error {
 	return nil
 }
 
-func (a planned) check() error {
+func (a planned) check(m *manifest.Manifest) error {
 	kind := a.GetKind()
+	automated := kind == matches.Agent || kind == matches.Policy
 	switch {
-	case kind == "policy":
-		return fault.New(fault.ModeUnavailable, `%s.kind "policy" is not served; seat an agent that has deployed one`, a.field)
-	case !slices.Contains([]string{matches.Agent, matches.Human, matches.Bot, matches.None}, kind):
-		return fault.New(fault.Invalid, `%s.kind must be "agent", "human", "bot" or "none"`, a.field)
-	case kind != matches.Agent && a.GetCommander() != "":
-		return fault.New(fault.Invalid, `%s.commander needs kind "agent"`, a.field)
-	case kind != matches.Agent && (a.GetSettings().GetScopes() != nil || a.GetSettings().GetMandate() != nil):
-		return fault.New(fault.Invalid, `%s.settings can have scopes and a mandate only with kind "agent"`, a.field)
-	case kind == matches.Agent || kind == matches.Human:
+	case !automated && !slices.Contains([]string{matches.Human, matches.Bot, matches.None}, kind):
+		return fault.New(fault.Invalid, `%s.kind must be "agent", "policy", "human", "bot" or "none"`, a.field)
+	case kind == matches.Policy && m.Control.Policy == nil:
+		return fault.New(fault.ModeUnavailable, `%s.kind "policy" needs control.policy in the manifest`, a.field)
+	case kind == matches.Policy && (a.GetCommander() == "") == (a.GetPolicy() == ""):
+		return fault.New(fault.Invalid, `%s needs either a commander or a policy from the pool`, a.field)
+	case kind != matches.Policy && a.GetPolicy() != "":
+		return fault.New(fault.Invalid, `%s.policy needs kind "policy"`, a.field)
+	case !automated && a.GetCommander() != "":
+		return fault.New(fault.Invalid, `%s.commander needs kind "agent" or "policy"`, a.field)
+	case kind != matches.Agent && a.GetSettings().GetScopes() != nil, !automated && a.GetSettings().GetMandate() != nil:
+		return fault.New(fault.Invalid, `%s.settings can have scopes only with kind "agent", and a mandate only with "agent" or "policy"`, a.field)
+	case automated || kind == matches.Human:
 		return commanders.CheckOwner(a.field+".owner", a.GetOwner())
 	case a.GetOwner() != "":
-		return fault.New(fault.Invalid, `%s.owner needs kind "agent" or "human"`, a.field)
+		return fault.New(fault.Invalid, `%s.owner needs kind "agent", "policy" or "human"`, a.field)
 	default:
 		return nil
 	}
@@ -92,5 +97,5 @@ func (p plan) opposes(seat planned, kinds ...string) bool {
 }
 
 func (p plan) sameOwnerOpposed() bool {
-	return slices.ContainsFunc(p, func(seat planned) bool { return p.opposes(seat, matches.Agent, matches.Human) })
+	return slices.ContainsFunc(p, func(seat planned) bool { return p.opposes(seat, matches.Agent, matches.Policy, matches.Human) })
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/manifest"
@@ -17,10 +18,11 @@ import (
 
 // seating writes a plan's seats, within the transaction that creates their match.
 type seating struct {
-	tenant   store.Tenant
-	manifest *manifest.Manifest
-	match    string
-	plan     plan
+	tenant     store.Tenant
+	manifest   *manifest.Manifest
+	policyHash string
+	match      string
+	plan       plan
 
 	seated map[string]*entrant
 	tokens []*pb.SeatToken
@@ -45,7 +47,9 @@ func (s *seating) run(ctx context.Context, q *db.Queries) error {
 		var err error
 		switch {
 		case a.GetCommander() != "":
-			own, err = s.takeCommander(a, &seat)
+			own, err = s.takeCommander(ctx, q, a, &seat)
+		case a.GetPolicy() != "":
+			seat.PoolEntry, err = &a.Policy, s.checkPoolEntry(ctx, q, a)
 		case a.GetKind() == matches.Agent:
 			err = s.addGuest(ctx, q, a, &seat)
 		}
@@ -98,7 +102,7 @@ func (s *seating) lockCommanders(ctx context.Context, q *db.Queries) error {
 }
 
 // takeCommander puts a named commander in a seat, and returns its own settings.
-func (s *seating) takeCommander(a planned, seat *db.CreateSeatParams) (*pb.Settings, error) {
+func (s *seating) takeCommander(ctx context.Context, q *db.Queries, a planned, seat *db.CreateSeatParams) (*pb.Settings, error) {
 	c := s.seated[a.GetCommander()]
 	if !slices.Contains(c.Roles, a.GetRole()) {
 		return nil, fault.New(fault.Conflict, "%s.commander does not play this role; it has: %s", a.field, strings.Join(c.Roles, ", "))
@@ -106,16 +110,46 @@ func (s *seating) takeCommander(a planned, seat *db.CreateSeatParams) (*pb.Setti
 	if c.team != "" && c.team != a.GetTeam() {
 		return nil, fault.New(fault.Invalid, "%s.commander already sits on another team", a.field)
 	}
+	if c.Kind == matches.Policy && a.GetKind() != matches.Policy {
+		return nil, fault.New(fault.Conflict, `%s.commander is of kind "policy", and so must its seat be`, a.field)
+	}
+	if a.GetKind() == matches.Policy {
+		versions, err := q.ListPolicies(ctx, db.ListPoliciesParams{Commander: c.ID, Role: a.GetRole()})
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(versions, func(v db.ListPoliciesRow) bool { return v.Probe != string(matches.Failed) }) {
+			return nil, fault.New(fault.Conflict, "%s.commander has no policy for this role; deploy or import one first", a.field)
+		}
+	}
 	seat.Commander, seat.Lead = &c.ID, c.team == ""
 	seat.Ready = slices.Contains(c.marks, db.TakeReadyMarksRow{Role: a.GetRole(), Fresh: true})
 	c.team = a.GetTeam()
 	return settings.Decode(c.Settings)
 }
 
+func (s *seating) checkPoolEntry(ctx context.Context, q *db.Queries, a planned) error {
+	entry, err := q.GetPoolEntry(ctx, a.GetPolicy())
+	switch {
+	case err != nil && !store.IsNotFound(err):
+		return err
+	case entry.Game != s.manifest.ID || entry.State == commanders.PoolUnpublished:
+		return fault.New(fault.NotFound, "%s.policy is not in this game's pool", a.field)
+	case entry.State == commanders.PoolDisabled:
+		return fault.New(fault.Conflict, "%s.policy is disabled", a.field)
+	case entry.Role != a.GetRole():
+		return fault.New(fault.Conflict, "%s.policy plays the role %s", a.field, entry.Role)
+	case entry.PolicyHash != s.policyHash:
+		return fault.New(fault.Conflict, "%s.policy is stale: it was written for another policyHash than this version's", a.field)
+	default:
+		return nil
+	}
+}
+
 // addGuest makes a nameless commander for a seat that only its token reaches.
 func (s *seating) addGuest(ctx context.Context, q *db.Queries, a planned, seat *db.CreateSeatParams) error {
 	guest, err := q.CreateCommander(ctx, db.CreateCommanderParams{
-		Commander: store.NewID("c"), Game: s.manifest.ID, Owner: a.GetOwner(), Roles: []string{a.GetRole()}, Settings: []byte("{}"),
+		Commander: store.NewID("c"), Game: s.manifest.ID, Owner: a.GetOwner(), Kind: matches.Agent, Roles: []string{a.GetRole()}, Settings: []byte("{}"),
 	})
 	token, digest := secret.New(secret.SeatToken, s.tenant)
 	seat.Commander, seat.Lead, seat.Digest = &guest.ID, true, digest

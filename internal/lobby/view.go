@@ -24,7 +24,7 @@ func (s *Service) Get(ctx context.Context, t store.Tenant, id string) (*pb.Match
 	if err != nil {
 		return nil, err
 	}
-	match, snapshot, err := describe(m, row)
+	match, snapshot, err := Describe(m, row)
 	if err != nil {
 		return nil, err
 	}
@@ -61,17 +61,18 @@ func (s *Service) List(ctx context.Context, t store.Tenant, game string, open bo
 		if err != nil {
 			return nil, err
 		}
-		if all[i], _, err = describe(version.Manifest, row); err != nil {
+		if all[i], _, err = Describe(version.Manifest, row); err != nil {
 			return nil, err
 		}
 	}
 	return all, nil
 }
 
-func describe(m *manifest.Manifest, row db.Match) (*pb.Match, matches.Snapshot, error) {
+// Describe returns a match without its seats, and its last snapshot.
+func Describe(m *manifest.Manifest, row db.Match) (*pb.Match, matches.Snapshot, error) {
 	match := &pb.Match{
 		Id: row.ID, Game: row.Game, Version: row.Version, Clock: row.Clock, Seed: row.Seed, Options: row.Options, State: row.State,
-		TickRate: int32(m.TickRate), Tick: row.Tick, SameOwnerOpposed: row.SameOwnerOpposed, CreatedAt: timestamppb.New(row.CreatedAt),
+		Hosted: row.Hosted, TickRate: int32(m.TickRate), Tick: row.Tick, SameOwnerOpposed: row.SameOwnerOpposed, CreatedAt: timestamppb.New(row.CreatedAt),
 	}
 	snapshot, err := Snapshot(row)
 	for _, w := range snapshot.Withheld {

@@ -60,6 +60,19 @@ func (m *Match) Act(ctx context.Context, req ActRequest) ([]Ack, error) {
 			}
 			read()
 		}
+		if !m.cfg.Hosted {
+			return acks, nil
+		}
+		// No game would send these frames to the next holder, so nothing is acknowledged that is not stored.
+		if err := m.commit(ctx); errors.Is(err, ErrGone) {
+			return nil, err
+		} else if err != nil {
+			for i, in := range intents {
+				if in.refusal == "" {
+					acks[i] = unanswered.ack()
+				}
+			}
+		}
 		return acks, nil
 	})
 }

@@ -2,22 +2,24 @@ package matches
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
 const adoptRetry = time.Second
 
-// adoptIfNew seats a saved policy when the library has a version that the match has not seen:
-// at seating, after a takeover, or when a deploy in the lobby crossed with the seating.
+// adoptIfNew seats a saved policy when the library has had a turn that the match has not seen:
+// at seating, after a takeover, or when a policy was stored without going through the match.
 func (m *Match) adoptIfNew(s *seat) {
 	d := &s.deploys
-	if s.Controller != Agent || s.NewestPolicy <= d.newest || m.cfg.Manifest.Control.Policy == nil {
+	// With no agent, the policy that starts the match is the one that finishes it.
+	frozen := s.Controller == Policy && m.phase >= starting
+	if !s.automated() || s.PolicyTurn <= d.seen || m.cfg.Manifest.Control.Policy == nil || frozen && d.seen > 0 {
 		return
 	}
-	d.newest = s.NewestPolicy
-	d.unsettled++
+	d.seen = s.PolicyTurn
 	d.adopting++
-	library := m.cfg.Store.Library(s.Commander, s.id.Role)
+	library := m.cfg.Store.Library(s.Occupant)
 	m.background.Go(func() {
 		holdsStart := true
 		for {
@@ -25,16 +27,16 @@ func (m *Match) adoptIfNew(s *seat) {
 			if m.do(func() { attached = m.link.attached }) != nil {
 				return
 			}
-			err := m.adopt(m.life, s, library)
-			// A game that is there but gives no observation must not keep the match from starting.
-			lets := holdsStart && (err == nil || attached)
+			err := m.adopt(m.life, s, library, frozen)
+			// A game that is there but gives no observation must not keep a live match from starting.
+			lets := holdsStart && (err == nil || attached && m.cfg.Job == nil)
 			holdsStart = holdsStart && !lets
 			m.post(func() {
 				if lets {
 					d.adopting--
 				}
 				if err == nil {
-					d.unsettled--
+					d.pending = 0
 				}
 				m.reconcile(s)
 				m.startIfReady()
@@ -51,8 +53,8 @@ func (m *Match) adoptIfNew(s *seat) {
 	})
 }
 
-// adopt tries the versions that await a probe, from the newest, and then the newest that has passed one.
-func (m *Match) adopt(ctx context.Context, s *seat, library Library) error {
+// adopt tries the library's versions in order, down to the one that is playing, until one works.
+func (m *Match) adopt(ctx context.Context, s *seat, library Library, frozen bool) error {
 	release, err := m.takeTurn(ctx, s)
 	if err != nil {
 		return err
@@ -62,37 +64,42 @@ func (m *Match) adopt(ctx context.Context, s *seat, library Library) error {
 	if err != nil {
 		return err
 	}
-	var playing int
 	var resume *PolicyResume
 	if err := m.do(func() {
-		if resume = s.deploys.resume; s.policy != nil {
-			playing = s.policy.status.Version
+		resume = s.deploys.resume
+		versions = slices.DeleteFunc(versions, func(v PolicyVersion) bool {
+			return v.Probe == Failed || s.policy != nil && v.Turn <= s.policy.Turn || frozen && resume != nil && v.Status.Version != resume.Status.Version
+		})
+		if len(versions) > 0 && resume == nil {
+			s.deploys.pending = versions[0].Status.Version
 		}
 	}); err != nil {
 		return err
 	}
+	var first *Refusal
 	for _, v := range versions {
-		if v.Status.Version <= playing {
-			break
-		}
-		if v.Probe == Failed {
-			continue
-		}
 		refusal, err := m.seatVersion(ctx, s, library, v, resume)
-		if err != nil || refusal == nil {
+		if err != nil {
 			return err
 		}
-		m.post(func() {
-			if s.deploys.refused == nil || s.deploys.refused.Version < refusal.Version {
-				s.deploys.refused, s.deploys.trouble = refusal, refusal.Code
-				s.nudge()
-			}
-		})
-		if v.Probe == Passed && (resume == nil || resume.Status.Version >= v.Status.Version) {
+		if refusal == nil {
 			break
 		}
+		if first == nil {
+			first = refusal
+			m.post(func() { m.refuse(s, refusal) })
+		}
+	}
+	if first == nil && len(versions) > 0 {
+		m.post(func() { s.deploys.refused, s.deploys.trouble = nil, "" })
 	}
 	return nil
+}
+
+func (m *Match) refuse(s *seat, refusal *Refusal) {
+	s.deploys.refused, s.deploys.trouble = refusal, refusal.Code
+	s.nudge()
+	m.failJobFor(s)
 }
 
 // seatVersion makes a saved version the seat's policy, or says why it cannot be.
@@ -101,7 +108,7 @@ func (m *Match) seatVersion(ctx context.Context, s *seat, library Library, v Pol
 	if v.PolicyHash != m.cfg.PolicyHash {
 		return &Refusal{Version: version, Code: StalePolicy}, nil
 	}
-	artifact, err := library.Artifact(ctx, version)
+	p, err := library.Policy(ctx, version)
 	if err != nil {
 		return nil, err
 	}
@@ -110,23 +117,24 @@ func (m *Match) seatVersion(ctx context.Context, s *seat, library Library, v Pol
 		if err != nil {
 			return nil, err
 		}
-		again := PolicyResume{Status: resume.Status.clone(), Detail: resume.Detail}
+		again := resume.clone()
+		again.Turn = v.Turn
 		again.Status.Restarts++
-		return nil, m.do(func() { m.activate(s, again, artifact, matchData) })
+		return nil, m.do(func() { m.activate(s, again, p, matchData) })
 	}
 
-	t, err := m.probe(ctx, s, artifact)
+	t, err := m.Probe(ctx, s.id, p)
 	if err != nil {
 		return nil, err
 	}
 	if !t.OK {
 		refusal := &Refusal{Version: version, Code: PolicyFailed, Error: t.Error}
-		return refusal, library.Note(ctx, PolicyStatus{Version: version, LastError: t.Error, Logs: t.Logs}, Failed)
+		return refusal, library.Note(ctx, PolicyStatus{Version: version, Imported: v.Foreign, Errors: 1, LastError: t.Error, Logs: t.Logs}, Failed)
 	}
 	if v.Probe == Pending {
-		if err := library.Note(ctx, PolicyStatus{Version: version}, Passed); err != nil {
+		if err := library.Note(ctx, PolicyStatus{Version: version, Imported: v.Foreign}, Passed); err != nil {
 			return nil, err
 		}
 	}
-	return nil, m.do(func() { m.activate(s, PolicyResume{PolicyStatus{Version: version}, t.detail}, artifact, t.matchData) })
+	return nil, m.do(func() { m.activate(s, m.fresh(s, v, t), p, t.matchData) })
 }

@@ -3,6 +3,7 @@ package matches
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -14,6 +15,7 @@ const (
 	Final       = "final"
 	Interrupted = "interrupted"
 	Aborted     = "aborted"
+	Truncated   = "truncated"
 )
 
 // A farewell must fit one result. A larger report reaches only the studio.
@@ -27,6 +29,8 @@ type Ending struct {
 	Result *pb.MatchResult
 	// Farewells are the last news for each agent's seat.
 	Farewells map[SeatID]*News
+	// Fault says why a job was aborted, if it was for a fault.
+	Fault string
 }
 
 // Abort ends the match with no outcome, and returns its disposition once the end is stored.
@@ -39,11 +43,24 @@ func (m *Match) Abort(ctx context.Context, _ struct{}) (string, error) {
 	return m.ending.Result.GetDisposition(), nil
 }
 
+// Interrupt ends a match whose hosted module has failed. Only the studio is told why.
+func (m *Match) Interrupt(cause error) {
+	m.post(func() {
+		if m.ending == nil {
+			m.end(Interrupted)
+			m.ending.Result.Failure = strings.ToValidUTF8(cause.Error(), "?")
+		}
+	})
+}
+
 func (m *Match) end(disposition string) {
 	if m.ending != nil {
 		return
 	}
-	m.ending = &Ending{Result: &pb.MatchResult{Disposition: disposition, Ticks: m.tick}, Farewells: map[SeatID]*News{}}
+	m.ending = &Ending{Result: &pb.MatchResult{Disposition: disposition, Ticks: m.tick, AttestedBy: "server"}, Farewells: map[SeatID]*News{}}
+	if m.cfg.Hosted {
+		m.ending.Result.AttestedBy = "hosted"
+	}
 	ranks := map[string]int32{}
 	for _, team := range m.standings {
 		if disposition == Final {

@@ -23,16 +23,18 @@ type sight struct {
 	data     string
 	tick     int64
 	decision int64
+	// directive is set as it is handed to the policy.
+	directive []byte
 }
 
 // wantedFeed says how often the seat needs observations that nobody asks for one by one.
 func (m *Match) wantedFeed(s *seat) (every int64, detail []string) {
 	switch {
-	case s.Controller != Agent || m.standings.out(s.id.Team):
+	case !s.automated() || m.standings.out(s.id.Team):
 		return 0, nil
 	case s.policyActs():
-		return int64(m.cfg.Manifest.ThinkEvery()), s.policy.detail
-	case m.cfg.Lockstep && s.presence.present() && settings.Grants(s.Settings, settings.Act):
+		return int64(m.cfg.Manifest.ThinkEvery()), s.policy.Detail
+	case m.cfg.Lockstep && s.Controller == Agent && s.presence.present() && settings.Grants(s.Settings, settings.Act):
 		detail, _ = m.cfg.Manifest.Detail(s.id.Role, nil)
 		return 1, detail
 	default:

@@ -50,7 +50,7 @@ func (m *Match) takeFrame(f *pb.Frame) error {
 	for _, e := range f.GetEvents() {
 		m.takeEvent(m.byID[SeatOf(e.GetSeat())], f.GetTick(), e.GetData())
 	}
-	m.takeOutcomes(f.GetTick(), f.GetOutcomes())
+	m.takeOutcomes(f)
 	return nil
 }
 
@@ -74,6 +74,6 @@ func (m *Match) takeInput(tick int64, in *pb.Input) {
 	case in.GetSource() == sourceAgent:
 		s.ledger.settle(in.GetRef(), result, m.link.behind)
 	case in.GetSource() == sourcePolicy && s.policy != nil && result != applied:
-		s.policy.status.reject(result)
+		s.policy.Status.reject(result)
 	}
 }

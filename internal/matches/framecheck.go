@@ -13,8 +13,8 @@ import (
 var (
 	sources     = []string{sourceAgent, sourcePolicy, Bot, "fallback", "owner"}
 	inputCodes  = []string{"", string(refusedByGame), string(expired), string(gameOver)}
-	controllers = []string{Agent, Human, Bot, None}
-	drivers     = []string{driverLive, driverPolicy, Bot, driverHeld, Human, None}
+	controllers = []string{Agent, Policy, Human, Bot, None}
+	drivers     = []string{driverLive, Policy, Bot, driverHeld, Human, None}
 	outcomes    = []string{Running, Win, Loss, Draw}
 )
 
@@ -23,6 +23,11 @@ var (
 func (m *Match) checkFrame(f *pb.Frame) error {
 	if last := m.link.frames.tick; f.GetTick() < last || f.GetTick() > maxNumber {
 		return fmt.Errorf("tick %d must be at least the last frame's, %d, and below 2^53", f.GetTick(), last)
+	}
+	if job := m.cfg.Job; job != nil && f.GetTick() > job.MaxTicks {
+		return fmt.Errorf("tick %d is past the job's max_ticks, %d", f.GetTick(), job.MaxTicks)
+	} else if f.GetTruncated() && (job == nil || f.GetTick() != job.MaxTicks) {
+		return errors.New("only a job's frame at max_ticks can be truncated")
 	}
 	for i, entry := range f.GetEntries() {
 		if err := m.checkEntry(entry, f.GetTick()); err != nil {

@@ -81,16 +81,16 @@ func (s screened) ack() Ack {
 // gate is the one way in for the intents of agents and policies. It returns why an intent may not pass,
 // or "" when it may, and has then charged it to the seat's rate.
 func (m *Match) gate(s *seat, source string, in screened) outcomeOfInput {
-	scope := settings.Act
+	scope, drives := settings.Act, s.Controller == Agent
 	if source == sourcePolicy {
-		scope = settings.Policy
+		scope, drives = settings.Policy, s.policyActs()
 	}
 	switch {
 	case in.refusal != "":
 		return in.refusal
-	case !settings.Grants(s.Settings, scope):
+	case s.Controller == Agent && !settings.Grants(s.Settings, scope):
 		return outOfScope
-	case s.Controller != Agent || source == sourcePolicy && !s.policyActs():
+	case !drives:
 		return notController
 	case m.ending != nil || m.standings.out(s.id.Team):
 		return gameOver

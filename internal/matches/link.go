@@ -36,6 +36,8 @@ type link struct {
 
 	heard    time.Time // the last uplink, or when this holder took the match up
 	attached bool
+	// met is closed when attached is set.
+	met chan struct{}
 	// caughtUp is closed once no older epoch's command can still show up in a frame.
 	caughtUp chan struct{}
 	behind   bool
@@ -58,6 +60,7 @@ func newLink(cfg Config) link {
 		frames:   frameOrder{received: cfg.Snapshot.Seq, tick: cfg.Snapshot.FrameTick},
 		durable:  cfg.Snapshot.Seq,
 		heard:    time.Now(),
+		met:      make(chan struct{}),
 		caughtUp: make(chan struct{}),
 		behind:   cfg.Epoch > 1,
 	}

@@ -16,6 +16,7 @@ type Match struct {
 	queue    chan func()
 	done     chan struct{}
 	revision atomic.Int64
+	progress atomic.Int64
 	// life ends when Run returns; background work lives within it.
 	life       context.Context
 	background sync.WaitGroup
@@ -109,6 +110,9 @@ func (m *Match) Run(ctx context.Context) {
 
 // Epoch is the epoch under which this process holds the match.
 func (m *Match) Epoch() int64 { return m.cfg.Epoch }
+
+// Hosted reports whether the service itself plays the game's side.
+func (m *Match) Hosted() bool { return m.cfg.Hosted }
 
 // post hands a task to the owner, and drops it if the match has stopped.
 func (m *Match) post(task func()) {

@@ -17,6 +17,17 @@ const (
 // Weight is an upper estimate of a message's size as JSON, where quotes are escaped and fields have names.
 func Weight(m proto.Message) int { return 2*proto.Size(m) + 250 }
 
+// LinkResult returns a result as the link carries it: without the game's own reports, if they would not fit.
+func LinkResult(result *pb.MatchResult) *pb.MatchResult {
+	if Weight(result) > MaxDownlinkWeight {
+		result = proto.CloneOf(result)
+		for _, team := range result.GetTeams() {
+			team.Report = ""
+		}
+	}
+	return result
+}
+
 // outbox numbers an epoch's commands and keeps them until the game confirms them.
 type outbox struct {
 	confirmed int64

@@ -67,10 +67,15 @@ func TestStatusCountsWhatWentWrong(t *testing.T) {
 }
 
 func TestSeatFallsBackWhenItsPolicyKeepsDying(t *testing.T) {
+	fallsBack(t, `function think({tick}) { for (const a = []; tick > 0;) a.push(new Uint8Array(1 << 20)); return [] }`)
+	fallsBack(t, `function think({tick}) { while (tick > 0) {} return [] }`)
+}
+
+func fallsBack(t *testing.T, code string) {
 	bubble(t, func(r *rig) {
 		r.begin()
-		require.True(t, r.deploy(`function think({tick}) { for (const a = []; tick > 0;) a.push(new Uint8Array(1 << 20)); return [] }`).OK)
-		r.play(time.Second)
+		require.True(t, r.deploy(code).OK)
+		r.play(2 * time.Second)
 		status := r.policy().Policy
 		require.True(t, status.GaveUp)
 		require.Equal(t, 3, status.Restarts)
@@ -97,12 +102,9 @@ func TestOnlyTheNewestObservationIsThoughtOn(t *testing.T) {
 }
 
 func TestSavedPolicyIsProbedAtSeating(t *testing.T) {
-	save := func(r *rig, code, hash string, probe matches.Verdict) {
-		_, _ = r.store.Add(r.t.Context(), policyrunner.Program{Runtime: "js", Code: []byte(code)}, hash, probe)
-	}
 	t.Run("and plays from the first tick", func(t *testing.T) {
 		bubble(t, func(r *rig) {
-			save(r, stepper, "hash", matches.Pending)
+			r.save(stepper, "hash", matches.Pending)
 			r.begin()
 			r.play(tickLength)
 			require.Equal(t, []string{step(100)}, r.game.applied)
@@ -112,8 +114,8 @@ func TestSavedPolicyIsProbedAtSeating(t *testing.T) {
 	for trouble, hash := range map[string]string{matches.PolicyFailed: "hash", matches.StalePolicy: "another"} {
 		t.Run(trouble, func(t *testing.T) {
 			bubble(t, func(r *rig) {
-				save(r, stepper, "hash", matches.Passed)
-				save(r, `function think() { throw 1 }`, hash, matches.Pending)
+				r.save(stepper, "hash", matches.Passed)
+				r.save(`function think() { throw 1 }`, hash, matches.Pending)
 				r.revise(func(o *matches.Occupant) { o.Ready = true })
 				r.hold()
 				result := must(r, r.waiting(time.Minute))

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/seatline/seatline/internal/policyrunner"
 )
 
@@ -18,12 +20,15 @@ const (
 
 // PolicyStatus is how a policy has done in one match.
 type PolicyStatus struct {
-	Version         int     `json:"version"`
+	Version int `json:"version"`
+	// Imported means that its log, its errors' text and its modes are withheld.
+	Imported        bool    `json:"imported,omitzero"`
 	Calls           int64   `json:"calls"`
 	Timeouts        int64   `json:"timeouts"`
 	Errors          int64   `json:"errors"`
 	MeanMs          float64 `json:"meanMs"`
 	MaxMs           float64 `json:"maxMs"`
+	Fuel            int64   `json:"fuel"`
 	IntentsEmitted  int64   `json:"intentsEmitted"`
 	IntentsRejected int64   `json:"intentsRejected"`
 	IntentsDropped  int64   `json:"intentsDropped,omitzero"`
@@ -34,8 +39,11 @@ type PolicyStatus struct {
 	// Restarts counts the times that it lost its state: it was killed, or the match moved to another worker.
 	Restarts int `json:"restarts,omitzero"`
 	// GaveUp means that it was killed too often, and rests until the next deploy.
-	GaveUp bool     `json:"gaveUp,omitzero"`
-	Logs   []string `json:"logs"`
+	GaveUp bool `json:"gaveUp,omitzero"`
+	// Modes and Steering are filled in only for a report on a seat.
+	Modes     jsontext.Value `json:"modes,omitzero"`
+	*Steering `json:",inline"`
+	Logs      []string `json:"logs"`
 }
 
 // PolicyReport is what an agent can learn of its policies.
@@ -68,7 +76,7 @@ func (p *PolicyStatus) timeCall(took time.Duration) {
 }
 
 func (p *PolicyStatus) fail(err *policyrunner.Error) {
-	if p.LastError = withoutLogs(err); err.Code == policyrunner.Timeout {
+	if p.LastError = shownError(p.Imported, err); err.Code == policyrunner.Timeout {
 		p.Timeouts++
 	} else {
 		p.Errors++
@@ -104,18 +112,26 @@ func logTail(lines []string) []string {
 	return lines[from:]
 }
 
+func (p PolicyResume) report(tick int64) *PolicyStatus {
+	status := p.Status.Rounded()
+	if !status.Imported {
+		status.Modes = p.Modes
+	}
+	if p.Steering.at(tick+1) != nil {
+		status.Steering = p.Steering
+	}
+	return status
+}
+
 // PolicyStatus reports on the seat's policy.
 func (m *Match) PolicyStatus(ctx context.Context, c Caller) (PolicyReport, error) {
 	return visit(ctx, m, c, func(s *seat) (report PolicyReport, err error) {
 		err = m.do(func() {
-			report.Refused = s.deploys.refused
+			report.Refused, report.Pending = s.deploys.refused, s.deploys.pending
 			if s.policy != nil {
-				report.Policy = s.policy.status.Rounded()
+				report.Policy = s.policy.report(m.tick)
 			} else if s.deploys.resume != nil {
-				report.Policy = s.deploys.resume.Status.Rounded()
-			}
-			if s.deploys.unsettled > 0 && s.deploys.resume == nil {
-				report.Pending = s.deploys.newest
+				report.Policy = s.deploys.resume.report(m.tick)
 			}
 		})
 		return report, err

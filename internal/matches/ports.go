@@ -16,20 +16,25 @@ var ErrGone = errors.New("the match is not held here")
 
 // Controllers.
 const (
-	Agent = "agent"
-	Human = "human"
-	Bot   = "bot"
-	None  = "none"
+	Agent  = "agent"
+	Policy = "policy"
+	Human  = "human"
+	Bot    = "bot"
+	None   = "none"
 )
 
 // Config is all that a holder needs to take a match up.
 type Config struct {
-	Manifest     *manifest.Manifest
-	PolicyHash   string
-	ID           string
-	Seed         int64
-	Lockstep     bool
-	AbandonAfter time.Duration
+	Manifest                *manifest.Manifest
+	PolicyHash, SurfaceHash string
+	ID                      string
+	Seed                    int64
+	Lockstep                bool
+	AbandonAfter            time.Duration
+	// Hosted says that the game runs in this process, and so keeps no frame if the process dies.
+	Hosted bool
+	// Job is nil for a live match.
+	Job *Job
 
 	Epoch    int64
 	Snapshot Snapshot // zero for a new match
@@ -69,8 +74,14 @@ type Occupant struct {
 	Settings        *pb.Settings // checked and filled
 	Ready           bool
 	Credentialed    bool
-	NewestPolicy    int
+	// PoolEntry takes the place of a commander's library.
+	PoolEntry string
+	// PolicyTurn is the library's latest turn, or 0 while it is empty.
+	PolicyTurn int
 }
+
+// automated reports whether the service drives the seat.
+func (o Occupant) automated() bool { return o.Controller == Agent || o.Controller == Policy }
 
 // Caller is an authenticated agent, with the roster's revision as its call saw it.
 type Caller struct {
@@ -84,32 +95,5 @@ type Store interface {
 	Roster(ctx context.Context) (Roster, error)
 	// Save returns the roster's revision, or ErrGone if the epoch has passed.
 	Save(ctx context.Context, c Checkpoint) (revision int64, err error)
-	Library(commander, role string) Library
-}
-
-// Library is one commander's policies for one role.
-type Library interface {
-	// Versions lists them from the newest.
-	Versions(ctx context.Context) ([]PolicyVersion, error)
-	Artifact(ctx context.Context, version int) (policyrunner.Program, error)
-	Add(ctx context.Context, a policyrunner.Program, policyHash string, probe Verdict) (version int, err error)
-	// Note stores a version's status, and the verdict if it had none.
-	Note(ctx context.Context, status PolicyStatus, probe Verdict) error
-}
-
-// Verdict is the result of a policy's first probe.
-type Verdict string
-
-// A policy that was deployed with no seat is Pending until it is seated.
-const (
-	Pending Verdict = "pending"
-	Passed  Verdict = "passed"
-	Failed  Verdict = "failed"
-)
-
-// PolicyVersion is one entry of a library.
-type PolicyVersion struct {
-	PolicyHash string
-	Probe      Verdict
-	Status     PolicyStatus
+	Library(Occupant) Library
 }

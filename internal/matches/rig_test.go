@@ -53,15 +53,17 @@ type rig struct {
 	release   context.CancelFunc
 	running   sync.WaitGroup
 	// cut keeps the link from carrying anything, either way.
-	cut  bool
-	keys int
+	cut    bool
+	hosted bool
+	job    *matches.Job
+	keys   int
 }
 
 func bubble(t *testing.T, test func(*rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		began := time.Now()
 		r := &rig{t: t, game: &game{}, reachable: func() time.Time { return began }, store: &memory{
-			chunks: map[int64]string{}, code: map[int]policyrunner.Program{}, roster: matches.Roster{Revision: 1},
+			chunks: map[int64]string{}, code: map[int]matches.SavedPolicy{}, roster: matches.Roster{Revision: 1},
 		}}
 		for _, team := range duel.Teams.Values {
 			for _, role := range duel.Roles.Values {
@@ -85,7 +87,7 @@ func (r *rig) hold() {
 	m := matches.New(matches.Config{
 		Manifest: duel, PolicyHash: "hash", Seed: 7, Lockstep: r.game.lockstep, AbandonAfter: 2 * time.Minute,
 		Epoch: epoch, Snapshot: r.store.saved(), Roster: roster, Store: store, Engine: engine,
-		Reachable: r.reachable, Log: slog.New(slog.DiscardHandler),
+		Hosted: r.hosted, Job: r.job, Reachable: r.reachable, Log: slog.New(slog.DiscardHandler),
 	})
 	ctx, release := context.WithCancel(context.Background())
 	r.Match, r.release = m, release
@@ -219,9 +221,23 @@ func (r *rig) observing() (matches.Page, error) {
 
 func (r *rig) deploy(code string) matches.Deployed {
 	r.t.Helper()
+	return r.field(matches.Candidate{Artifact: &policyrunner.Artifact{Runtime: "js", Code: code}})
+}
+
+func (r *rig) field(c matches.Candidate) matches.Deployed {
+	r.t.Helper()
 	return must(r, func() (matches.Deployed, error) {
-		return r.Deploy(r.t.Context(), matches.DeployRequest{Caller: r.caller(), Artifact: policyrunner.Program{Runtime: "js", Code: []byte(code)}})
+		return r.Deploy(r.t.Context(), matches.DeployRequest{Caller: r.caller(), Candidate: c})
 	})
+}
+
+func script(code, hash string) matches.SavedPolicy {
+	return matches.SavedPolicy{Program: policyrunner.Program{Runtime: "js", Code: []byte(code)}, PolicyHash: hash}
+}
+
+// save puts a policy in the library behind the match's back.
+func (r *rig) save(code, hash string, probe matches.Verdict) {
+	_, _ = r.store.Choose(r.t.Context(), script(code, hash), probe)
 }
 
 func (r *rig) policy() matches.PolicyReport {

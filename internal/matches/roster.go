@@ -53,7 +53,7 @@ func (m *Match) startIfReady() {
 		m.alarm.ringBy(m.startBy)
 	}
 	for _, s := range m.seats {
-		if s.Controller == Agent && (s.deploys.adopting > 0 || !late && s.readiness() != Ready) {
+		if s.automated() && (s.deploys.adopting > 0 || !late && s.readiness() != Ready) {
 			return
 		}
 	}

@@ -40,6 +40,9 @@ type saver struct {
 	busy    bool
 	failing bool
 	results chan saveResult
+	// begun and stored count saves; advanced is closed when the next one succeeds.
+	begun, stored int64
+	advanced      chan struct{}
 }
 
 type saveResult struct {
@@ -77,6 +80,7 @@ func (m *Match) saveIfDue() {
 
 func (m *Match) beginSave() {
 	m.saver.due, m.saver.busy = time.Time{}, true
+	m.saver.begun++
 	c := Checkpoint{Snapshot: m.snapshot(), First: m.record.stored, Entries: m.record.tail, End: m.ending}
 	m.background.Go(func() {
 		ctx, cancel := context.WithTimeout(m.life, saveTimeout)
@@ -103,9 +107,13 @@ func (m *Match) saved(r saveResult) {
 		return
 	}
 	m.record.trim(len(r.Entries), r.Snapshot.Entries)
-	m.link.durable = r.Snapshot.Seq
+	m.link.durable, m.saver.stored = r.Snapshot.Seq, m.saver.begun
+	if m.saver.advanced != nil {
+		close(m.saver.advanced)
+		m.saver.advanced = nil
+	}
 	if r.End != nil {
-		m.phase, m.link.result, m.stopped = ended, r.End.Result, true
+		m.phase, m.link.result, m.stopped = ended, LinkResult(r.End.Result), true
 		m.cfg.Log.Info("match ended", "disposition", r.End.Result.GetDisposition(), "ticks", r.End.Result.GetTicks())
 		return
 	}
@@ -118,6 +126,35 @@ func (m *Match) saved(r saveResult) {
 	}
 	if !m.saver.due.IsZero() {
 		m.alarm.ringBy(m.saver.due)
+	}
+}
+
+// commit returns once all that the match knows now is stored.
+func (m *Match) commit(ctx context.Context) error {
+	var wanted int64
+	for {
+		var advanced <-chan struct{}
+		err := m.do(func() {
+			if wanted == 0 {
+				wanted = m.saver.begun + 1
+				m.saveNow()
+			}
+			if m.saver.stored < wanted {
+				if m.saver.advanced == nil {
+					m.saver.advanced = make(chan struct{})
+				}
+				advanced = m.saver.advanced
+			}
+		})
+		if err == nil && advanced != nil {
+			err = m.await(ctx, advanced)
+		}
+		if errors.Is(err, ErrGone) && m.phase == ended {
+			return nil
+		}
+		if err != nil || advanced == nil {
+			return err
+		}
 	}
 }
 

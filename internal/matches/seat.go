@@ -1,6 +1,7 @@
 package matches
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -12,9 +13,8 @@ import (
 
 // Drivers that are not named after a controller.
 const (
-	driverLive   = "live"
-	driverPolicy = "policy"
-	driverHeld   = "held"
+	driverLive = "live"
+	driverHeld = "held"
 )
 
 // Readiness of an agent's seat.
@@ -60,7 +60,7 @@ func newSeat(cfg Config, o Occupant) *seat {
 		rate:     rate.NewLimiter(rate.Limit(limit.PerSecond), limit.Burst),
 		ledger:   newLedger(saved.Receipts),
 		events:   newEventQueue(saved.Events, saved.EventsDropped),
-		deploys:  deploys{turn: make(chan struct{}, 1), resume: saved.Policy},
+		deploys:  deploys{busy: make(chan struct{}, 1), resume: saved.Policy},
 	}
 	// A new holder cannot know who was present, and must not hand a seat to a bot over that.
 	if cfg.Epoch > 1 || o.Ready {
@@ -71,12 +71,17 @@ func newSeat(cfg Config, o Occupant) *seat {
 
 // policyActs reports whether the seat's deployed policy is thinking and being obeyed.
 func (s *seat) policyActs() bool {
-	return s.policy != nil && !s.policy.status.GaveUp && settings.Grants(s.Settings, settings.Policy) &&
+	if s.policy == nil || s.policy.Status.GaveUp {
+		return false
+	}
+	return s.Controller == Policy || settings.Grants(s.Settings, settings.Policy) &&
 		(s.presence.present() || s.Settings.GetMandate().GetWhenAbsent() == settings.AbsentPolicy)
 }
 
 func (s *seat) driver() string {
 	switch {
+	case s.Controller == Policy && !s.policyActs() && s.deploys.adopting == 0:
+		return Bot
 	case s.Controller != Agent:
 		return s.Controller
 	case s.presence.present():
@@ -84,7 +89,7 @@ func (s *seat) driver() string {
 	case s.Settings.GetMandate().GetWhenAbsent() == settings.AbsentHold:
 		return driverHeld
 	case s.policyActs():
-		return driverPolicy
+		return Policy
 	default:
 		return Bot
 	}
@@ -92,12 +97,16 @@ func (s *seat) driver() string {
 
 func (s *seat) readiness() string {
 	switch {
-	case s.Controller != Agent:
+	case !s.automated():
 		return ""
-	case !s.Credentialed:
+	case s.Controller == Agent && !s.Credentialed:
 		return ConsentRequired
 	case s.deploys.trouble != "":
 		return s.deploys.trouble
+	case s.Controller == Policy && s.policy != nil:
+		return Ready
+	case s.Controller == Policy:
+		return Waiting
 	case s.Ready && s.deploys.adopting == 0:
 		return Ready
 	case s.presence.present():
@@ -113,14 +122,14 @@ func (s *seat) readiness() string {
 func (o Occupant) State(driver, readiness string) *pb.SeatState {
 	state := &pb.SeatState{Seat: o.Seat.Proto(), Controller: o.Controller, Driver: driver, Settings: o.Settings, Readiness: readiness}
 	if o.Name != "" {
-		state.Commander, state.CommanderName = o.Commander, o.Name
+		state.Commander, state.CommanderName = cmp.Or(o.PoolEntry, o.Commander), o.Name
 	}
 	return state
 }
 
 // Unheld returns the state of a seat that no holder has saved yet.
 func (o Occupant) Unheld() *pb.SeatState {
-	s := seat{Occupant: o}
+	s := seat{Occupant: o, deploys: deploys{adopting: o.PolicyTurn}}
 	return o.State(s.driver(), s.readiness())
 }
 

@@ -1,6 +1,10 @@
 package matches
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // States of a stored match.
 const (
@@ -24,7 +28,7 @@ type Snapshot struct {
 	Seats      []SeatSnapshot `json:"seats"`
 }
 
-// SeatSnapshot is an agent's seat in a snapshot.
+// SeatSnapshot is an agent's or a policy's seat in a snapshot.
 type SeatSnapshot struct {
 	Seat          SeatID        `json:"seat"`
 	Commander     string        `json:"commander"`
@@ -36,10 +40,18 @@ type SeatSnapshot struct {
 	Policy        *PolicyResume `json:"policy,omitzero"`
 }
 
-// PolicyResume lets the next holder start a seat's policy again without a probe.
+// PolicyResume is all of a playing policy but its code and memory. It lets the next holder start it again without a probe.
 type PolicyResume struct {
-	Status PolicyStatus `json:"status"`
-	Detail []string     `json:"detail,omitempty"`
+	Turn     int            `json:"turn"`
+	Status   PolicyStatus   `json:"status"`
+	Detail   []string       `json:"detail,omitempty"`
+	Modes    jsontext.Value `json:"modes,omitzero"`
+	Steering *Steering      `json:"steering,omitzero"`
+}
+
+func (p PolicyResume) clone() PolicyResume {
+	p.Status = p.Status.clone()
+	return p
 }
 
 // Seat returns a seat's part of the snapshot, which is zero if it has none.
@@ -62,13 +74,16 @@ func (m *Match) snapshot() Snapshot {
 		Standings:  slices.Clone(m.standings),
 		Withheld:   slices.Clone(m.withheld),
 	}
+	if m.cfg.Hosted {
+		snap.Tick = snap.FrameTick // which is as far as the record can rebuild the game
+	}
 	for _, s := range m.seats {
-		if s.Controller != Agent {
+		if !s.automated() {
 			continue
 		}
 		saved := SeatSnapshot{Seat: s.id, Commander: s.Commander, Driver: s.driver(), Readiness: s.readiness(), Policy: s.deploys.resume}
 		if s.policy != nil {
-			saved.Policy = &PolicyResume{Status: s.policy.status.clone(), Detail: s.policy.detail}
+			saved.Policy = new(s.policy.clone())
 		}
 		if m.ending == nil {
 			saved.Receipts, saved.Events, saved.EventsDropped = s.ledger.save(), slices.Clone(s.events.events), s.events.dropped

@@ -79,17 +79,17 @@ func compareOutcomes(a, b TeamStanding) int {
 }
 
 // takeOutcomes puts teams out at their first final outcome, and ends the match when all are.
-func (m *Match) takeOutcomes(tick int64, outcomes []*pb.TeamOutcome) {
-	for _, o := range outcomes {
+func (m *Match) takeOutcomes(f *pb.Frame) {
+	for _, o := range f.GetOutcomes() {
 		team := m.standings.of(o.GetTeam())
-		if team.Outcome != Running || o.GetOutcome() == Running {
+		if team.Outcome != Running || o.GetOutcome() == Running && !f.GetTruncated() {
 			continue
 		}
-		team.Outcome, team.Tick, team.Placing = o.GetOutcome(), tick, o.GetRank()
+		team.Outcome, team.Tick, team.Placing = o.GetOutcome(), f.GetTick(), o.GetRank()
 		if o.GetReport() != "" {
 			report, violation := m.cfg.Manifest.Report.Clean(nil, []byte(o.GetReport()))
 			if violation != nil {
-				m.withhold("report", SeatID{Team: team.Team}, tick, violation)
+				m.withhold("report", SeatID{Team: team.Team}, f.GetTick(), violation)
 			} else {
 				team.Report = string(report)
 			}
@@ -101,7 +101,9 @@ func (m *Match) takeOutcomes(tick int64, outcomes []*pb.TeamOutcome) {
 			}
 		}
 	}
-	if len(outcomes) > 0 && m.standings.final() {
+	if len(f.GetOutcomes()) > 0 && m.standings.final() {
 		m.end(Final)
+	} else if f.GetTruncated() {
+		m.end(Truncated)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/seatline/seatline/internal/matches"
-	"github.com/seatline/seatline/internal/policyrunner"
 )
 
 // memory stands where PostgreSQL does, so that these tests can run on a fake clock and fail it at will.
@@ -23,7 +22,8 @@ type memory struct {
 	chunks   map[int64]string
 	end      *matches.Ending
 	versions []matches.PolicyVersion
-	code     map[int]policyrunner.Program
+	code     map[int]matches.SavedPolicy
+	turn     int
 }
 
 func (m *memory) with(fn func()) {
@@ -66,7 +66,7 @@ func (h holding) Roster(context.Context) (roster matches.Roster, err error) {
 	h.with(func() {
 		roster, err = h.roster, h.down
 		roster.Seats = slices.Clone(roster.Seats)
-		roster.Seats[0].NewestPolicy = len(h.versions)
+		roster.Seats[0].PolicyTurn = h.turn
 	})
 	return roster, err
 }
@@ -85,27 +85,31 @@ func (h holding) Save(_ context.Context, c matches.Checkpoint) (revision int64, 
 	return revision, err
 }
 
-func (h holding) Library(string, string) matches.Library { return h.memory }
+func (h holding) Library(matches.Occupant) matches.Library { return h.memory }
 
 func (m *memory) Versions(context.Context) (all []matches.PolicyVersion, _ error) {
 	m.with(func() { all = slices.Clone(m.versions) })
-	slices.Reverse(all)
+	slices.SortFunc(all, func(a, b matches.PolicyVersion) int { return b.Turn - a.Turn })
 	return all, nil
 }
 
-func (m *memory) Artifact(_ context.Context, version int) (a policyrunner.Program, _ error) {
-	m.with(func() { a = m.code[version] })
-	return a, nil
+func (m *memory) Policy(_ context.Context, version int) (p matches.SavedPolicy, _ error) {
+	m.with(func() { p = m.code[version] })
+	return p, nil
 }
 
-func (m *memory) Add(_ context.Context, a policyrunner.Program, hash string, probe matches.Verdict) (version int, _ error) {
+func (m *memory) Choose(_ context.Context, p matches.SavedPolicy, probe matches.Verdict) (v matches.PolicyVersion, _ error) {
 	m.with(func() {
-		version = len(m.versions) + 1
-		m.versions = append(m.versions, matches.PolicyVersion{PolicyHash: hash, Probe: probe, Status: matches.PolicyStatus{Version: version}})
-		m.code[version] = a
+		if p.Version == 0 {
+			m.versions = append(m.versions, v)
+			p.Version = len(m.versions)
+		}
+		m.turn++
 		m.roster.Revision++
+		v = matches.PolicyVersion{Turn: m.turn, PolicyHash: p.PolicyHash, Probe: probe, Foreign: p.Foreign, Status: matches.PolicyStatus{Version: p.Version}}
+		m.versions[p.Version-1], m.code[p.Version] = v, p
 	})
-	return version, nil
+	return v, nil
 }
 
 func (m *memory) Note(_ context.Context, status matches.PolicyStatus, probe matches.Verdict) error {

@@ -17,8 +17,8 @@ const policyIntentLife = time.Second
 // activePolicy is the owner's side of a policy. The policy thinks in a goroutine of its own,
 // so that a slow one delays no other seat.
 type activePolicy struct {
-	status   PolicyStatus
-	detail   []string
+	PolicyResume
+	delayed  []delayed
 	sights   chan *sight
 	thinking bool
 }
@@ -28,6 +28,7 @@ type thought struct {
 	on       *sight
 	intents  []screened
 	dropped  int
+	fuel     int64
 	err      error
 	took     time.Duration
 	logs     []string
@@ -48,18 +49,18 @@ func (m *Match) policySeed(s *seat) uint64 {
 }
 
 // activate replaces the seat's policy with one that is known to work.
-func (m *Match) activate(s *seat, from PolicyResume, artifact policyrunner.Program, matchData []byte) {
+func (m *Match) activate(s *seat, from PolicyResume, saved SavedPolicy, matchData []byte) {
 	s.policy.stop()
-	p := &activePolicy{status: from.Status, detail: from.Detail, sights: make(chan *sight, 1)}
+	p := &activePolicy{PolicyResume: from, sights: make(chan *sight, 1)}
 	s.policy, s.deploys.resume = p, nil
 	m.background.Go(func() {
-		runner := m.cfg.Engine.Run(m.cfg.Manifest, artifact, m.policySeed(s), matchData)
+		runner := m.cfg.Engine.Run(m.cfg.Manifest, saved.Program, m.policySeed(s), matchData)
 		defer runner.Close()
 		for on := range p.sights {
 			began, restarts := time.Now(), runner.Restarts()
-			result, err := runner.Think([]byte(on.data), nil)
+			result, err := runner.Think([]byte(on.data), on.directive)
 			t := thought{
-				on: on, err: err, took: time.Since(began), dropped: result.Dropped, logs: runner.TakeLogs(),
+				on: on, err: err, took: time.Since(began), dropped: result.Dropped, fuel: result.Fuel, logs: runner.TakeLogs(),
 				restarts: runner.Restarts() - restarts, gaveUp: runner.GaveUp(),
 				intents: screen(m.cfg.Manifest, s.id.Role, result.Intents),
 			}
@@ -84,12 +85,12 @@ func (m *Match) think(s *seat) {
 		s.feed.latest = nil // a decision stays until it is answered
 	}
 	s.policy.thinking = true
-	s.policy.sights <- on
+	s.policy.sights <- &sight{on.data, on.tick, on.decision, s.policy.Steering.at(on.tick)}
 }
 
 func (m *Match) takeThought(s *seat, t thought) {
 	s.policy.thinking = false
-	status := &s.policy.status
+	status := &s.policy.Status
 	if violation, withheld := errors.AsType[*manifest.Violation](t.err); withheld {
 		m.withhold("observation", s.id, t.on.tick, violation)
 	} else {
@@ -98,11 +99,12 @@ func (m *Match) takeThought(s *seat, t thought) {
 	if failure, failed := errors.AsType[*policyrunner.Error](t.err); failed {
 		status.fail(failure)
 	}
+	status.Fuel += t.fuel
 	status.Restarts += t.restarts
 	status.IntentsEmitted += int64(len(t.intents))
 	status.IntentsDropped += int64(t.dropped)
 	if len(t.logs) > 0 {
-		status.Logs = logTail(append(status.Logs, t.logs...))
+		status.Logs = shownLogs(status.Imported, append(status.Logs, t.logs...))
 	}
 
 	open := !m.cfg.Lockstep || s.feed.latest != nil && s.feed.latest.decision == t.on.decision
@@ -123,12 +125,14 @@ func (m *Match) takeThought(s *seat, t thought) {
 	}
 	switch {
 	case m.cfg.Lockstep && open:
-		m.answer(s, passed)
+		m.answer(s, m.delay(s.policy, t.on.tick, passed))
 	case !m.link.commands.full():
 		for _, intent := range passed {
 			m.apply(s, sourcePolicy, intent, "", t.on.tick, max(m.ticksIn(policyIntentLife), s.feed.every))
 		}
 	}
-	status.GaveUp = t.gaveUp
+	if status.GaveUp = t.gaveUp; t.gaveUp {
+		m.failJobFor(s)
+	}
 	m.reconcile(s)
 }

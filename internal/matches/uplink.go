@@ -28,10 +28,16 @@ func (m *Match) Deliver(from Carrier, up *pb.MatchUplink) error {
 func (m *Match) takeUplink(from Carrier, up *pb.MatchUplink) {
 	l := &m.link
 	to := l.listener(from)
+	if !l.attached {
+		close(l.met)
+	}
 	l.heard, l.attached = time.Now(), true
 	if err := m.readUplink(up); err != nil {
 		public := fault.From(err)
 		to.refusal = &pb.LinkError{Code: string(public.Code), Message: public.Message}
+		if public.Code == fault.BadFrame {
+			m.failJob(GuardFault)
+		}
 	}
 	if to.refusal != nil || l.heard.Sub(to.at) >= answerAfter || l.frames.received-to.received >= answerFrames {
 		to.due = true
@@ -88,6 +94,7 @@ func (m *Match) readUplink(up *pb.MatchUplink) error {
 func (m *Match) reachTick(tick int64) {
 	if tick > m.tick && m.ending == nil {
 		m.tick = tick
+		m.progress.Store(tick)
 		m.forgetLooks()
 	}
 }

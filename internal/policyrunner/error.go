@@ -34,8 +34,8 @@ type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message,omitempty"`
 	File    string `json:"file,omitempty"`
-	Line    int    `json:"line,omitempty"`
-	Column  int    `json:"column,omitempty"`
+	Line    int    `json:"line,omitzero"`
+	Column  int    `json:"column,omitzero"`
 	// Logs is what the script logged before Load failed.
 	Logs []string `json:"logs,omitempty"`
 }

@@ -6,8 +6,12 @@ import (
 	"github.com/seatline/seatline/internal/manifest"
 )
 
-// maxRestartsInARow is how often a killed instance is replaced with no call in between that it survived.
-const maxRestartsInARow = 3
+const (
+	// maxRestartsInARow is how often a killed instance is replaced with no call in between that it finished.
+	maxRestartsInARow = 3
+	// maxTimeoutsInARow ordinary timeouts count as a kill, or an endless loop would keep a core for the whole match.
+	maxTimeoutsInARow = 3
+)
 
 // Runner keeps one policy playing: it starts an instance when one is needed, and replaces one that was killed.
 // It is used by one goroutine at a time.
@@ -21,6 +25,7 @@ type Runner struct {
 	instance        *Instance
 	logs            logs
 	kills, restarts int
+	timeouts        int
 	final           error
 }
 
@@ -59,13 +64,18 @@ func (r *Runner) Think(observation, directive []byte) (Result, error) {
 		return Result{}, err
 	}
 	result, err := r.instance.Think(observation, directive)
-	if r.instance.Killed() {
+	failure, _ := errors.AsType[*Error](err)
+	timedOut := failure != nil && failure.Code == Timeout
+	if timedOut {
+		r.timeouts++
+	}
+	if r.instance.Killed() || r.timeouts == maxTimeoutsInARow {
 		r.discard()
-		if r.kills++; r.kills > maxRestartsInARow {
+		if r.kills, r.timeouts = r.kills+1, 0; r.kills > maxRestartsInARow {
 			r.final = err
 		}
-	} else if result.Fuel > 0 { // A refused observation called nothing, so it proves nothing.
-		r.kills = 0
+	} else if result.Fuel > 0 && !timedOut { // A refused observation called nothing, so it proves nothing.
+		r.kills, r.timeouts = 0, 0
 	}
 	return result, err
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/ephemeral"
 	"github.com/seatline/seatline/internal/lobby"
+	"github.com/seatline/seatline/internal/practice"
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/studioapi"
 	"github.com/seatline/seatline/internal/tenants"
@@ -30,6 +32,8 @@ type API struct {
 	Ephemeral     *ephemeral.Backend
 	PublicURL     *url.URL
 	ClusterSecret string
+	// PracticeWait, if set, is how long practice_run waits before it returns a handle.
+	PracticeWait time.Duration
 	// Fallback, if set, serves the paths that the service does not.
 	Fallback http.Handler
 	Log      *slog.Logger
@@ -47,7 +51,7 @@ func (a API) Run(ctx context.Context) error {
 	}
 
 	// The router outlives ctx, since the last calls need it.
-	router := cluster.NewRouter(a.Store, a.ClusterSecret, a.Log)
+	router := cluster.NewRouter(a.Store, a.ClusterSecret, backend.WakeHere, a.Log)
 	routing, stopRouting := context.WithCancel(context.WithoutCancel(ctx))
 	var routed sync.WaitGroup
 	routed.Go(func() { router.Run(routing) })
@@ -56,19 +60,28 @@ func (a API) Run(ctx context.Context) error {
 
 	studios := tenants.New(a.Store)
 	roster := &commanders.Service{Store: a.Store, Tenants: studios, Wakeups: backend, Holders: router, Log: a.Log}
+	runs, err := practice.NewService(a.Store, studios, backend, router)
+	if err != nil {
+		return err
+	}
 	mux := chi.NewRouter()
 	studioapi.Mount(mux, studioapi.Deps{
 		Tenants: studios, Commanders: roster, Lobby: &lobby.Service{Store: a.Store, Tenants: studios, Commanders: roster},
-		Router: router, PublicURL: a.PublicURL.String(), Stopping: ctx, Log: a.Log,
+		Practice: runs, Router: router, PublicURL: a.PublicURL.String(), Stopping: ctx, Log: a.Log,
 	})
 	agentapi.Mount(mux, agentapi.Deps{
-		Tenants: studios, Commanders: roster, Router: router, Ephemeral: backend, PublicURL: a.PublicURL, Stopping: ctx, Log: a.Log,
+		Tenants: studios, Commanders: roster, Practice: runs, PracticeWait: a.PracticeWait,
+		Router: router, Ephemeral: backend, PublicURL: a.PublicURL, Stopping: ctx, Log: a.Log,
 	})
-	mountHealth(ctx, mux, a.Log,
-		check{name: "postgres", run: a.Store.Ping},
-		// Taking every replica out for either would turn a partial outage into a whole one.
-		check{name: "redis", run: backend.Ping, optional: true},
-		check{name: "workers", run: func(context.Context) error { return router.Ready() }, optional: true})
+	// Taking every replica out for want of workers or Redis would turn a partial outage into a whole one.
+	checks := []check{
+		{name: "postgres", run: a.Store.Ping},
+		{name: "workers", run: func(context.Context) error { return router.Ready() }, optional: true},
+	}
+	if a.RedisURL != "" {
+		checks = append(checks, check{name: "redis", run: backend.Ping, optional: true})
+	}
+	mountHealth(ctx, mux, a.Log, checks...)
 	if a.Fallback != nil {
 		mux.NotFound(a.Fallback.ServeHTTP)
 	}

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/policyrunner"
+	"github.com/seatline/seatline/internal/practice"
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/tenants"
 )
@@ -22,13 +24,16 @@ type Worker struct {
 	// URL is where apis reach the listener.
 	URL           string
 	ClusterSecret string
-	Log           *slog.Logger
+	// Pools is both if it is zero.
+	Pools cluster.Pools
+	Log   *slog.Logger
 }
 
 // Run serves until ctx ends, then saves its matches and frees them for other workers.
 func (w Worker) Run(ctx context.Context) error {
 	worker := cluster.NewWorker(cluster.WorkerConfig{
 		Store: w.Store, Tenants: tenants.New(w.Store), Engine: w.Engine, URL: w.URL, Secret: w.ClusterSecret, Log: w.Log,
+		Pools: cmp.Or(w.Pools, cluster.Pools{Live: true, Batch: true}),
 	})
 	mux := chi.NewRouter()
 	worker.Mount(mux)
@@ -36,6 +41,9 @@ func (w Worker) Run(ctx context.Context) error {
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return worker.Run(ctx) })
+	if worker.Pools.Batch {
+		group.Go(func() error { return practice.Work(ctx, worker) })
+	}
 	group.Go(func() error { return serve(ctx, w.Listener, mux, cluster.HTTP2(), w.Log) })
 	return group.Wait()
 }

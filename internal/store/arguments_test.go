@@ -9,7 +9,7 @@ import (
 type with map[string]any
 
 // byName holds arguments for which the well-known value of their type will not do.
-var byName = with{"After": "", "Before": "y", "Clock": "realtime", "State": "running", "Probe": "passed"}
+var byName = with{"After": "", "Before": "y", "Clock": "realtime", "State": "running", "Probe": "passed", "EntryState": "disabled"}
 
 // byQuery holds what one query needs in order to reach a row of testdata/rows.sql, or to add one.
 var byQuery = map[string]with{
@@ -22,6 +22,9 @@ var byQuery = map[string]with{
 	"CreateSeat":            {"Team": "new", "Lead": false, "Digest": []byte("new")},
 	"CreateStudioKey":       {"ID": "new", "Digest": []byte("new")},
 	"EnsureGame":            {"": "new"},
+	"CreatePracticeRun":     {"Run": "new"},
+	"OfferJob":              {"Offer": "new"},
+	"PublishPolicy":         {"Entry": "new"},
 	"SetRelease":            {"Version": "spare"},
 }
 

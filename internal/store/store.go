@@ -64,11 +64,15 @@ func (s *Store) Ping(ctx context.Context) error { return s.pool.Ping(ctx) }
 
 // Tx runs fn in one transaction of a tenant, and commits it unless fn fails.
 func (s *Store) Tx(ctx context.Context, t Tenant, fn func(*db.Queries) error) error {
+	return s.tx(ctx, t, func(tx pgx.Tx) error { return fn(db.New(tx)) })
+}
+
+func (s *Store) tx(ctx context.Context, t Tenant, fn func(pgx.Tx) error) error {
 	return blameInput(pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, setTenant, t.Studio, t.Env); err != nil {
 			return err
 		}
-		return fn(db.New(tx))
+		return fn(tx)
 	}))
 }
 

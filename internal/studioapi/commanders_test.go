@@ -35,7 +35,7 @@ func TestABadCommanderIsRefusedWithEveryProblem(t *testing.T) {
 	}{
 		{`{"game":"chess"}`, notFound, []string{"no such game"}},
 		{`{"name":"taken"}`, connect.CodeAlreadyExists, []string{"that name"}},
-		{`{"kind":"policy"}`, conflict, []string{"kind"}},
+		{`{"kind":"robot"}`, invalid, []string{"kind"}},
 		{`{"name":"a\u202eb"}`, invalid, []string{"name", "direction"}},
 		{`{"owner":"` + strings.Repeat("é", 201) + `"}`, invalid, []string{"owner", "200"}},
 		{`{"settings":{"mandate":{"autonomy":"supervised"}}}`, conflict, []string{`settings.mandate.autonomy "supervised"`}},

@@ -30,6 +30,7 @@ var connectCodes = map[fault.Code]connect.Code{
 	fault.NotInMatch:      connect.CodeFailedPrecondition,
 	fault.Paused:          connect.CodeFailedPrecondition,
 	fault.RateLimited:     connect.CodeResourceExhausted,
+	fault.QuotaExceeded:   connect.CodeResourceExhausted,
 	fault.Busy:            connect.CodeUnavailable,
 	fault.GameUnreachable: connect.CodeUnavailable,
 }

@@ -126,7 +126,7 @@ func (c *connection) sendResult(id string) {
 		c.refuse(id, err)
 		return
 	}
-	c.send(&v1.MatchDownlink{Match: id, Result: match.GetResult()})
+	c.send(&v1.MatchDownlink{Match: id, Result: matches.LinkResult(match.GetResult())})
 }
 
 func (c *connection) refuse(match string, err error) {

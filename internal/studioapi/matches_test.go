@@ -62,7 +62,7 @@ func TestAnAbortCanBeRepeatedAndChangesNoResult(t *testing.T) {
 	won := studio.Play()
 	won.Until("it runs", running)
 	ticks := won.Win("blue").GetTicks()
-	assert.JSONEq(t, fmt.Sprintf(`{"disposition":"final","ticks":"%d","teams":[
+	assert.JSONEq(t, fmt.Sprintf(`{"disposition":"final","attestedBy":"server","ticks":"%d","teams":[
 		{"team":"red","outcome":"loss","rank":2,"report":"{\"score\":0}"},{"team":"blue","outcome":"win","rank":1,"report":"{\"score\":0}"}]}`, ticks),
 		protojson.Format(abort(t, studio, won.ID())))
 }

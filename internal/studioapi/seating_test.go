@@ -53,7 +53,7 @@ func TestABadMatchIsRefusedWithEveryProblem(t *testing.T) {
 		{`"assignments":[{` + seat + `"kind":"bot","owner":"p"}]`, invalid, []string{"assignments[0].owner"}},
 		{`"assignments":[{` + seat + `"kind":"human","owner":"p","commander":"c"}]`, invalid, []string{"assignments[0].commander"}},
 		{`"assignments":[{` + seat + `"kind":"bot","settings":{"scopes":{}}}]`, invalid, []string{"assignments[0].settings"}},
-		{`"assignments":[{` + seat + `"kind":"policy"}]`, conflict, []string{"not served"}},
+		{`"assignments":[{` + seat + `"kind":"policy"}]`, invalid, []string{"a commander or a policy"}},
 		{`"assignments":[{` + seat + `"kind":"agent","owner":"p","commander":"c_none"}]`, notFound, []string{"assignments[0].commander"}},
 		{`"assignments":[{` + seat + `"kind":"agent","owner":"p","settings":{"mandate":{"autonomy":"supervised","whenAbsent":"pause"}}}]`, conflict,
 			[]string{"assignments[0].settings.mandate.autonomy", "assignments[0].settings.mandate.whenAbsent"}},

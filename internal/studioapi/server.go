@@ -19,6 +19,7 @@ import (
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/lobby"
+	"github.com/seatline/seatline/internal/practice"
 	"github.com/seatline/seatline/internal/tenants"
 )
 
@@ -34,6 +35,7 @@ type Deps struct {
 	Tenants    *tenants.Service
 	Commanders *commanders.Service
 	Lobby      *lobby.Service
+	Practice   *practice.Service
 	Router     *cluster.Router
 	// Stopping ends when the replica is about to stop, and its links should move to another.
 	Stopping context.Context
@@ -49,6 +51,9 @@ func Mount(r chi.Router, d Deps) {
 	seatlinev1connect.RegisterKeyServiceHandler(server, keyService{d.Tenants})
 	seatlinev1connect.RegisterCommanderServiceHandler(server, commanderService{d.Commanders, d.PublicURL})
 	seatlinev1connect.RegisterMatchServiceHandler(server, matchService{d.Lobby, d.Router, d.PublicURL})
+	seatlinev1connect.RegisterPolicyServiceHandler(server, policyService{d.Commanders, d.Router})
+	seatlinev1connect.RegisterPoolServiceHandler(server, poolService{d.Commanders})
+	seatlinev1connect.RegisterSimulatorServiceHandler(server, simulatorService{d.Practice, d.Stopping})
 	connecthttp.Mount(routes{r}, server,
 		connecthttp.WithCodecs(connectproto.NewBinaryCodec(), newStrictJSON()),
 		connecthttp.WithConditionalOptions(sizeLimit))
@@ -67,7 +72,7 @@ func MCPURL(publicURL, slug, game string) string {
 
 func sizeLimit(spec connect.Spec) []connecthttp.Option {
 	limit := maxRequestBytes
-	if spec.Procedure == seatlinev1connect.GameServiceRegisterManifestProcedure {
+	if spec.Procedure == seatlinev1connect.GameServiceRegisterManifestProcedure || spec.Procedure == seatlinev1connect.PolicyServiceImportPolicyProcedure {
 		limit = maxManifestRequestBytes
 	}
 	return []connecthttp.Option{connecthttp.WithReadMaxBytes(limit)}

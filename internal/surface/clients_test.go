@@ -68,8 +68,10 @@ func TestToolsSuitEveryClient(t *testing.T) {
 		assert.Regexp(t, `^[a-z_]{1,16}$`, tool.Name)
 	})
 	eachTool("hints are true", func(t *testing.T, tool surface.Tool, _ map[string]any) {
-		writes := map[string]bool{"game_act": true, "game_ready": true, "policy_deploy": true}
-		differsOnRepeat := map[string]bool{"game_act": true, "game_wait": true, "policy_deploy": true}
+		writes := map[string]bool{"game_act": true, "game_ready": true, "policy_deploy": true, "policy_direct": true,
+			"policy_rollback": true, "policy_import": true, "practice_run": true, "pool_publish": true}
+		differsOnRepeat := map[string]bool{"game_act": true, "game_wait": true, "policy_deploy": true, "policy_direct": true,
+			"policy_rollback": true, "policy_import": true, "practice_run": true, "pool_publish": true}
 		assert.NotEmpty(t, tool.Title, tool.Name)
 		assert.Equal(t, !writes[tool.Name], tool.ReadOnly, tool.Name)
 		assert.Equal(t, !differsOnRepeat[tool.Name], tool.Idempotent, tool.Name)

@@ -31,7 +31,9 @@ func awkward(t require.TestingT, oldNew ...string) *manifest.Manifest {
 
 // sized describes a manifest by how many it has of each thing. A zero count means one.
 type sized struct {
-	kinds, roles, fields, events, values, sections, topics int
+	kinds, roles, fields, events, values, sections, topics, bots int
+	// With any starters, the game has every mode that concerns a policy.
+	starters int
 	// nameLen pads each name with pad, or with x.
 	nameLen  int
 	pad      string
@@ -46,7 +48,7 @@ func (z sized) names(prefix string, n int) []string {
 	for i := range list {
 		list[i] = fmt.Sprint(prefix, i)
 		pad := "x"
-		if z.pad != "" && prefix != "field" && prefix != "guide" {
+		if z.pad != "" && prefix != "field" && prefix != "guide" && prefix != "starter" {
 			pad = z.pad
 		}
 		list[i] += strings.Repeat(pad, max(0, z.nameLen-len(list[i])))
@@ -87,15 +89,23 @@ func (z sized) manifest(t require.TestingT) *manifest.Manifest {
 		control["policy"] = object{"runtimes": []string{"js"}, "hz": 20, "msPerCall": 5, "memoryBytes": 1 << 24,
 			"maxArtifactBytes": 100000, "maxIntentsPerCall": 4, "maxLogLines": 10, "maxLogLineBytes": 100}
 	}
+	files := object{"SKILL.md": "---\nname: notes\ndescription: Notes.\n---\n", "long.md": "#" + z.skill}
 	m := object{
 		"id": "sized", "version": "1", "title": strings.Repeat("🎲", 200), "doc": doc, "tickRate": 20,
-		"teams": enum("team", 2), "roles": enum("role", z.roles), "errors": enum("error", 1), "opponents": enum("bot", 1),
+		"teams": enum("team", 2), "roles": enum("role", z.roles), "errors": enum("error", 1), "opponents": enum("bot", z.bots),
 		"roleDocs": roleDocs, "topics": topics, "intents": intents, "control": control,
 		"observation": obj(fields), "view": obj(object{}), "report": obj(object{}), "directive": obj(object{}),
-		"event": obj(object{"tick": cell, "kind": enum("event", z.events)}),
-		"skills": []object{{"name": "notes", "description": "Notes.", "files": object{
-			"SKILL.md": "---\nname: notes\ndescription: Notes.\n---\n", "long.md": "#" + z.skill,
-		}}},
+		"event":  obj(object{"tick": cell, "kind": enum("event", z.events)}),
+		"skills": []object{{"name": "notes", "description": "Notes.", "files": files}},
+	}
+	if z.starters > 0 {
+		starters := object{}
+		for _, name := range z.names("starter", z.starters) {
+			files[name+".js"], starters["notes/"+name+".js"] = "//", object{"summary": doc}
+		}
+		m["starters"], m["matchOptions"] = starters, obj(object{})
+		control["policy"].(object)["runtimes"] = []string{"js", "wasm"}
+		control["practice"], control["pool"] = object{"maxTicks": 10_000_000, "concurrent": 1}, object{"maxPublishedPerPrincipal": 1}
 	}
 	if z.sections > 0 {
 		m["observationScope"] = object{"sections": enum("section", z.sections), "defaults": defaults}

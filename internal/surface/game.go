@@ -18,8 +18,14 @@ var texts = template.Must(template.New("").
 // game is a manifest as the texts see it: with only the modes that are served.
 type game struct {
 	*manifest.Manifest
-	// Policy is nil unless policies are served.
-	Policy    *manifest.PolicyMode
+	// Each mode is nil unless it is served.
+	Policy   *manifest.PolicyMode
+	Practice *manifest.PracticeMode
+	Pool     *manifest.PoolMode
+	JS, WASM bool
+	// Starters is empty in a game that runs no JavaScript, since none of them could be deployed.
+	Starters []manifest.Starter
+
 	ActLimit  int
 	Reference string // the name of the reference skill
 
@@ -28,8 +34,18 @@ type game struct {
 
 func newGame(m *manifest.Manifest) *game {
 	g := &game{Manifest: m, ActLimit: actLimit(m), Reference: m.ID + "-reference", intentsOf: map[string][]manifest.Intent{}}
-	if servesPolicies(m) {
+	g.JS, g.WASM = serves(m, "js"), serves(m, "wasm")
+	if g.JS || g.WASM {
 		g.Policy = m.Control.Policy
+	}
+	if serves(m, "practice") {
+		g.Practice = m.Control.Practice
+	}
+	if serves(m, "pool") {
+		g.Pool = m.Control.Pool
+	}
+	if g.JS && serves(m, "starters") {
+		g.Starters = m.Starters
 	}
 	for _, in := range m.Intents {
 		for _, role := range in.Roles {

@@ -18,14 +18,14 @@ type feature struct {
 var features = []feature{
 	{name: "sequence", declared: func(m *manifest.Manifest) bool { return m.Control.Sequence != nil }},
 	{name: "js", served: true, scope: "policy", declared: hasRuntime("js")},
-	{name: "wasm", scope: "policy", declared: hasRuntime("wasm")},
-	{name: "practice", scope: "practice", declared: func(m *manifest.Manifest) bool { return m.Control.Practice != nil }},
-	{name: "pool", scope: "publish", declared: func(m *manifest.Manifest) bool { return m.Control.Pool != nil }},
+	{name: "wasm", served: true, scope: "policy", declared: hasRuntime("wasm")},
+	{name: "practice", served: true, scope: "practice", declared: func(m *manifest.Manifest) bool { return m.Control.Practice != nil }},
+	{name: "pool", served: true, scope: "publish", declared: func(m *manifest.Manifest) bool { return m.Control.Pool != nil }},
 	{name: "stream", declared: func(m *manifest.Manifest) bool { return m.Control.Stream != nil }},
 	{name: "chat", scope: "say", declared: func(m *manifest.Manifest) bool { return m.Control.Chat != nil }},
 	{name: "pausable", declared: func(m *manifest.Manifest) bool { return m.Control.Pausable != nil }},
 	{name: "signals", declared: func(m *manifest.Manifest) bool { return m.Control.Signals != nil }},
-	{name: "starters", declared: func(m *manifest.Manifest) bool { return len(m.Starters) > 0 }},
+	{name: "starters", served: true, declared: func(m *manifest.Manifest) bool { return len(m.Starters) > 0 }},
 }
 
 func hasRuntime(name string) func(*manifest.Manifest) bool {
@@ -45,7 +45,7 @@ func Scopes(m *manifest.Manifest) []string {
 	return scopes
 }
 
-// Unserved names what the manifest declares and the service does not serve: modes, "wasm" and "starters".
+// Unserved names the modes that the manifest declares and the service does not serve.
 func Unserved(m *manifest.Manifest) []string {
 	var unserved []string
 	for _, f := range features {
@@ -56,4 +56,7 @@ func Unserved(m *manifest.Manifest) []string {
 	return unserved
 }
 
-func servesPolicies(m *manifest.Manifest) bool { return slices.Contains(Scopes(m), "policy") }
+// serves reports whether the manifest declares the named feature and the service serves it.
+func serves(m *manifest.Manifest, name string) bool {
+	return slices.ContainsFunc(features, func(f feature) bool { return f.name == name && f.served && f.declared(m) })
+}

@@ -12,11 +12,11 @@ import (
 func TestScopesAndUnserved(t *testing.T) {
 	all := samples(t)
 	assert.Equal(t, []string{"act"}, surface.Scopes(all["no policy"]))
-	assert.Equal(t, []string{"act"}, surface.Scopes(all["wasm only"]))
-	assert.Equal(t, []string{"act", "policy"}, surface.Scopes(all["every mode"]))
+	assert.Equal(t, []string{"act", "policy", "practice", "publish"}, surface.Scopes(all["wasm only"]))
+	assert.Equal(t, []string{"act", "policy"}, surface.Scopes(all["small"]))
 
 	assert.Empty(t, surface.Unserved(all["small"]))
-	assert.Equal(t, []string{"sequence", "wasm", "practice", "pool", "stream", "chat", "pausable", "signals", "starters"},
+	assert.Equal(t, []string{"sequence", "stream", "chat", "pausable", "signals"},
 		surface.Unserved(all["every mode"]))
 }
 
@@ -37,7 +37,7 @@ func readable(t *testing.T, s *surface.Surface) map[string]string {
 
 func TestTextsNameOnlyWhatIsListed(t *testing.T) {
 	named := regexp.MustCompile(`\b(?:game|policy|practice|pool)_[a-z_]+|playerthree-[a-z-]+`)
-	unserved := regexp.MustCompile(`(?i)\b(sequence|wasm|practice|pool|starter|signal|supervised|rollback|chat|modules|pause)s?\b`)
+	unserved := regexp.MustCompile(`(?i)\b(sequence|signal|supervised|chat|pause)s?\b`)
 	for name, m := range samples(t) {
 		if name == "huge" {
 			continue // the same texts, many more times

@@ -23,7 +23,7 @@ func New(m *manifest.Manifest) *Surface {
 		Manifest:     m,
 		PolicyHash:   policyHash(m),
 		Instructions: g.render("instructions.md"),
-		Tools:        tools(m),
+		Tools:        tools(g),
 		catalog:      newCatalog(g),
 	}
 	s.Skills = skills(g, s.catalog)

@@ -18,7 +18,8 @@ const (
 
 func actLimit(m *manifest.Manifest) int { return min(maxIntentsPerAct, m.Control.Intents.Burst) }
 
-func tools(m *manifest.Manifest) []Tool {
+func tools(g *game) []Tool {
+	m := g.Manifest
 	role := property{name: "role", schema: choice(m.Roles.Values, roleBudget, "")}
 	list := []Tool{{
 		Name: "game_briefing", Title: "Read the briefing", ReadOnly: true, Idempotent: true,
@@ -64,10 +65,7 @@ func tools(m *manifest.Manifest) []Tool {
 		Description: "In the lobby, say that you are ready to play; then call game_wait. Call it again for each match.",
 		InputSchema: closedObject(role).json(),
 	}}
-	if servesPolicies(m) {
-		list = append(list, policyTools(role)...)
-	}
-	return list
+	return append(list, policyTools(g, role)...)
 }
 
 func observeTool(m *manifest.Manifest, role property) Tool {
@@ -88,22 +86,4 @@ func observeTool(m *manifest.Manifest, role property) Tool {
 		Description: "What your seat sees now, or the lobby state. A large observation comes in pages.",
 		InputSchema: closedObject(args...).json(),
 	}
-}
-
-func policyTools(role property) []Tool {
-	return []Tool{{
-		Name: "policy_deploy", Title: "Deploy a policy",
-		Description: "Deploy a script that plays your seat at game speed, in this match and later ones. It is probed first: " +
-			"if it fails, the working policy plays on. Read the skill " + policySkill + " first.",
-		InputSchema: closedObject(
-			property{"runtime", &schema{Type: "string", Enum: []string{"js"}}, true},
-			property{"code", &schema{Type: "string",
-				Description: "A classic script that defines function think(obs), which returns an array of intents."}, true},
-			role,
-		).json(),
-	}, {
-		Name: "policy_status", Title: "Check the policy", ReadOnly: true, Idempotent: true,
-		Description: "The deployed policy's version, calls, timeouts, errors, rejected intents and log lines.",
-		InputSchema: closedObject(role).json(),
-	}}
 }

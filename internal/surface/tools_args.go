@@ -9,11 +9,13 @@ import (
 // The encoded size of each part of the tool list that grows with a manifest. With the fixed text, and
 // the role once a tool, they add up to less than 16,000.
 const (
-	intentBudget  = 6_500
-	eventBudget   = 800
-	fieldBudget   = 700
-	sectionBudget = 500
-	roleBudget    = 200
+	intentBudget   = 5_000
+	eventBudget    = 700
+	fieldBudget    = 600
+	sectionBudget  = 400
+	starterBudget  = 400
+	opponentBudget = 400
+	roleBudget     = 150
 )
 
 // fit returns the first of the schemas that is within budget, or else the last.
@@ -34,6 +36,16 @@ func choice(values []string, budget int, hint string) *schema {
 		return open
 	}
 	return fit(budget, &schema{Type: "string", Enum: values}, open)
+}
+
+func between(minimum, maximum int, description string) *schema {
+	s := atLeast(float64(minimum), description)
+	s.Maximum = new(float64(maximum))
+	return s
+}
+
+func described(jsonType, description string) *schema {
+	return &schema{Type: jsonType, Description: description}
 }
 
 func listOf(item *schema, description string) *schema {

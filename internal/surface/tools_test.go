@@ -49,9 +49,26 @@ func TestOnlyServedToolsAndArgumentsAreListed(t *testing.T) {
 	}
 	all := samples(t)
 	assert.Equal(t, want, arguments(t, surface.New(all["no policy"])))
-	want["game_observe"] = []string{"detail", "fields", "page", "role", "since"}
+
+	maps.Copy(want, map[string][]string{
+		"policy_deploy":   {"code", "entry", "include", "modules", "role", "runtime"},
+		"policy_status":   {"role"},
+		"policy_direct":   {"mode", "params", "role", "ttlTicks"},
+		"policy_rollback": {"role", "version"},
+		"policy_export":   {"page", "role", "version"},
+		"policy_import":   {"package", "role"},
+	})
+	assert.Equal(t, want, arguments(t, surface.New(all["small"])))
+
+	maps.Copy(want, map[string][]string{
+		"game_observe":  {"detail", "fields", "page", "role", "since"},
+		"policy_deploy": {"code", "role", "runtime"},
+		"practice_run":  {"allies", "artifact", "cancel", "delayTicks", "handle", "opponent", "options", "role", "seed", "ticks"},
+		"pool_publish":  {"role"},
+	})
 	assert.Equal(t, want, arguments(t, surface.New(all["wasm only"])))
-	want["policy_deploy"], want["policy_status"] = []string{"code", "role", "runtime"}, []string{"role"}
+
+	want["policy_deploy"] = []string{"code", "entry", "from", "include", "knobs", "modules", "role", "runtime"}
 	assert.Equal(t, want, arguments(t, surface.New(all["every mode"])))
 }
 
@@ -73,7 +90,18 @@ func TestToolSchemasTakeTheDocumentedCalls(t *testing.T) {
 		{"game_wait", `{"seconds":61}`, false},
 		{"game_ready", `{"role":"cook"}`, false},
 		{"policy_deploy", `{"runtime":"js","code":""}`, true},
-		{"policy_deploy", `{"runtime":"wasm","code":""}`, false},
+		{"policy_deploy", `{"runtime":"wasm","code":""}`, true},
+		{"policy_deploy", `{"runtime":"lua","code":""}`, false},
+		{"policy_deploy", `{"runtime":"js","modules":{"a.ts":""},"entry":"a.ts"}`, true},
+		{"policy_deploy", `{"from":"tactics/idle.js","knobs":{"a":1}}`, true},
+		{"policy_deploy", `{"from":"tactics/SKILL.md"}`, false},
+		{"policy_rollback", `{}`, false},
+		{"policy_import", `{"package":{"format":"playerthree.policy/1"}}`, true},
+		{"policy_direct", `{"mode":"hold","params":{"x":1},"ttlTicks":0}`, true},
+		{"practice_run", `{"opponent":"hard","ticks":1000,"seed":1,"allies":"policy","artifact":{"from":"tactics/idle.js"}}`, true},
+		{"practice_run", `{"opponent":"hard","ticks":1001}`, false},
+		{"practice_run", `{"opponent":"policy","ticks":1}`, false},
+		{"practice_run", `{"handle":"h","cancel":true}`, true},
 	} {
 		err := validator(t, tool(t, s, call.tool).InputSchema)([]byte(call.args))
 		assert.Equal(t, call.ok, err == nil, "%s %s: %v", call.tool, call.args, err)
@@ -93,9 +121,9 @@ func TestToolListSize(t *testing.T) {
 
 // Each part grows until its budget makes it give way, so the largest list has every part one step before that.
 func TestToolListFitsWithEveryPartAtItsBudget(t *testing.T) {
-	z := sized{kinds: 1, roles: 1, fields: 1, events: 1, sections: 1, nameLen: 12}
+	z := sized{kinds: 1, roles: 1, fields: 1, events: 1, sections: 1, bots: 1, starters: 1, nameLen: 12}
 	size := func() int { return toolListSize(t, surface.New(z.manifest(t))) }
-	for _, count := range []*int{&z.roles, &z.fields, &z.events, &z.sections, &z.kinds} {
+	for _, count := range []*int{&z.roles, &z.fields, &z.events, &z.sections, &z.bots, &z.starters, &z.kinds} {
 		for before, now := 0, size(); now > before; before, now = now, size() {
 			*count++
 		}
@@ -110,7 +138,7 @@ func TestToolListFitsAnyManifest(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		upTo := func(n int) int { return rapid.IntRange(0, n).Draw(t, "count") }
 		z := sized{kinds: upTo(150), roles: upTo(20), fields: upTo(60), events: upTo(60), values: upTo(300), sections: upTo(40),
-			nameLen: upTo(48), pad: rapid.SampledFrom([]string{"x", "<"}).Draw(t, "pad")}
+			bots: upTo(40), starters: upTo(16), nameLen: upTo(48), pad: rapid.SampledFrom([]string{"x", "<"}).Draw(t, "pad")}
 		require.Less(t, toolListSize(t, surface.New(z.manifest(t))), 16_000)
 	})
 }
@@ -121,7 +149,7 @@ func TestIntentsGiveWayStepByStep(t *testing.T) {
 		has, lacks string
 	}{
 		{4, `"description":"Text."`, "Topic intent"},
-		{22, `"maximum":63`, `"description":"Text."`},
+		{18, `"maximum":63`, `"description":"Text."`},
 		{200, `"kind199"`, `"maximum":63`},
 		{2000, "Topic intents ", `"kind0"`},
 	} {

@@ -75,7 +75,7 @@ func (x *Uplink) GetWaitMs() int32 {
 	return 0
 }
 
-// What the service sends. It stays under 64 KiB unless one command is larger.
+// What the service sends. It stays under 64 KiB, unless one command is larger or an Exchange names dozens of matches.
 type Downlink struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Matches       []*MatchDownlink       `protobuf:"bytes,1,rep,name=matches,proto3" json:"matches,omitempty"`
@@ -656,7 +656,7 @@ type MatchDownlink struct {
 	Received int64 `protobuf:"varint,4,opt,name=received,proto3" json:"received,omitempty"`
 	// Frames up to this seq are stored, and the game can forget them.
 	Durable int64 `protobuf:"varint,5,opt,name=durable,proto3" json:"durable,omitempty"`
-	// Set once the match is over and stored. Nothing follows it.
+	// Set once the match is over and stored. Nothing follows it. Reports that would not fit are left out.
 	Result        *MatchResult `protobuf:"bytes,6,opt,name=result,proto3" json:"result,omitempty"`
 	Error         *LinkError   `protobuf:"bytes,7,opt,name=error,proto3" json:"error,omitempty"`
 	unknownFields protoimpl.UnknownFields

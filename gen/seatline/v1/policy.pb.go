@@ -31,10 +31,8 @@ type Policy struct {
 	Probe    string `protobuf:"bytes,3,opt,name=probe,proto3" json:"probe,omitempty"`
 	Imported bool   `protobuf:"varint,4,opt,name=imported,proto3" json:"imported,omitempty"`
 	// It was written for another `policyHash` than the promoted version's.
-	Stale bool `protobuf:"varint,5,opt,name=stale,proto3" json:"stale,omitempty"`
-	// SHA-256 of what runs, in hex.
-	ScriptHash    string                 `protobuf:"bytes,6,opt,name=script_hash,json=scriptHash,proto3" json:"script_hash,omitempty"`
-	CreatedAt     *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	Stale         bool                   `protobuf:"varint,5,opt,name=stale,proto3" json:"stale,omitempty"`
+	CreatedAt     *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -102,13 +100,6 @@ func (x *Policy) GetStale() bool {
 		return x.Stale
 	}
 	return false
-}
-
-func (x *Policy) GetScriptHash() string {
-	if x != nil {
-		return x.ScriptHash
-	}
-	return ""
 }
 
 func (x *Policy) GetCreatedAt() *timestamppb.Timestamp {
@@ -866,17 +857,15 @@ var File_seatline_v1_policy_proto protoreflect.FileDescriptor
 
 const file_seatline_v1_policy_proto_rawDesc = "" +
 	"\n" +
-	"\x18seatline/v1/policy.proto\x12\vseatline.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe0\x01\n" +
+	"\x18seatline/v1/policy.proto\x12\vseatline.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbf\x01\n" +
 	"\x06Policy\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x18\n" +
 	"\aruntime\x18\x02 \x01(\tR\aruntime\x12\x14\n" +
 	"\x05probe\x18\x03 \x01(\tR\x05probe\x12\x1a\n" +
 	"\bimported\x18\x04 \x01(\bR\bimported\x12\x14\n" +
-	"\x05stale\x18\x05 \x01(\bR\x05stale\x12\x1f\n" +
-	"\vscript_hash\x18\x06 \x01(\tR\n" +
-	"scriptHash\x129\n" +
+	"\x05stale\x18\x05 \x01(\bR\x05stale\x129\n" +
 	"\n" +
-	"created_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\"G\n" +
+	"created_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\"G\n" +
 	"\x13ListPoliciesRequest\x12\x1c\n" +
 	"\tcommander\x18\x01 \x01(\tR\tcommander\x12\x12\n" +
 	"\x04role\x18\x02 \x01(\tR\x04role\"G\n" +

@@ -438,7 +438,9 @@ type MatchResult struct {
 	Ticks       int64          `protobuf:"varint,2,opt,name=ticks,proto3" json:"ticks,omitempty"`
 	Teams       []*TeamOutcome `protobuf:"bytes,3,rep,name=teams,proto3" json:"teams,omitempty"`
 	// Who ran the game: "server" (the studio) or "hosted" (the service).
-	AttestedBy    string `protobuf:"bytes,4,opt,name=attested_by,json=attestedBy,proto3" json:"attested_by,omitempty"`
+	AttestedBy string `protobuf:"bytes,4,opt,name=attested_by,json=attestedBy,proto3" json:"attested_by,omitempty"`
+	// How a hosted module failed, with its file and line.
+	Failure       string `protobuf:"bytes,5,opt,name=failure,proto3" json:"failure,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -497,6 +499,13 @@ func (x *MatchResult) GetTeams() []*TeamOutcome {
 func (x *MatchResult) GetAttestedBy() string {
 	if x != nil {
 		return x.AttestedBy
+	}
+	return ""
+}
+
+func (x *MatchResult) GetFailure() string {
+	if x != nil {
+		return x.Failure
 	}
 	return ""
 }
@@ -633,13 +642,14 @@ const file_seatline_v1_seat_proto_rawDesc = "" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12\x18\n" +
 	"\aoutcome\x18\x02 \x01(\tR\aoutcome\x12\x12\n" +
 	"\x04rank\x18\x03 \x01(\x05R\x04rank\x12\x16\n" +
-	"\x06report\x18\x04 \x01(\tR\x06report\"\x96\x01\n" +
+	"\x06report\x18\x04 \x01(\tR\x06report\"\xb0\x01\n" +
 	"\vMatchResult\x12 \n" +
 	"\vdisposition\x18\x01 \x01(\tR\vdisposition\x12\x14\n" +
 	"\x05ticks\x18\x02 \x01(\x03R\x05ticks\x12.\n" +
 	"\x05teams\x18\x03 \x03(\v2\x18.seatline.v1.TeamOutcomeR\x05teams\x12\x1f\n" +
 	"\vattested_by\x18\x04 \x01(\tR\n" +
-	"attestedBy\"\xc4\x01\n" +
+	"attestedBy\x12\x18\n" +
+	"\afailure\x18\x05 \x01(\tR\afailure\"\xc4\x01\n" +
 	"\bWithheld\x12\x16\n" +
 	"\x06output\x18\x01 \x01(\tR\x06output\x12%\n" +
 	"\x04seat\x18\x02 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x12\n" +

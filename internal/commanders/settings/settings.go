@@ -16,8 +16,10 @@ import (
 
 // Scopes.
 const (
-	Act    = "act"
-	Policy = "policy"
+	Act      = "act"
+	Policy   = "policy"
+	Practice = "practice"
+	Publish  = "publish"
 )
 
 // What acts in a seat while its agent is away.

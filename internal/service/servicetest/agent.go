@@ -32,8 +32,19 @@ func Connect(t testing.TB, url, token string) *Agent {
 // ConnectAs is Connect on a given revision.
 func ConnectAs(t testing.TB, url, token, revision string) *Agent {
 	t.Helper()
+	return connect(t, url, token, revision, nil)
+}
+
+// ConnectWith is Connect with a client's handlers.
+func ConnectWith(t testing.TB, url, token string, options *mcp.ClientOptions) *Agent {
+	t.Helper()
+	return connect(t, url, token, "", options)
+}
+
+func connect(t testing.TB, url, token, revision string, options *mcp.ClientOptions) *Agent {
+	t.Helper()
 	transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: bearer(token)}}
-	client := mcp.NewClient(&mcp.Implementation{Name: "servicetest", Version: "1"}, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: "servicetest", Version: "1"}, options)
 	session, err := client.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = session.Close() })

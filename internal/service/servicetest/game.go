@@ -30,7 +30,7 @@ func (s *Studio) Play(seats ...*pb.Assignment) *Game {
 // PlayMatch is Play for a whole request, whose game may be left out.
 func (s *Studio) PlayMatch(req *pb.CreateMatchRequest) *Game {
 	s.t.Helper()
-	adapter := &tally{state: State{Scores: map[string]int{}, Seats: map[game.Seat]game.SeatInfo{}}}
+	adapter := newTally()
 	req.Game = cmp.Or(req.GetGame(), GameID)
 	match, err := s.CreateMatch(s.t.Context(), req, game.Definition{
 		New: func(int64, jsontext.Value) (game.Adapter, error) { return adapter, nil }, Bot: newBot,

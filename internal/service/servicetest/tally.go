@@ -71,6 +71,10 @@ type tally struct {
 	events []event
 }
 
+func newTally() *tally {
+	return &tally{state: State{Scores: map[string]int{}, Seats: map[game.Seat]game.SeatInfo{}}}
+}
+
 func (g *tally) lock() (unlock func()) {
 	g.mu.Lock()
 	return g.mu.Unlock

@@ -86,16 +86,18 @@ func (q *Queries) GetLease(ctx context.Context, match string) (*string, error) {
 
 const heartbeat = `-- name: Heartbeat :one
 
-INSERT INTO workers AS w (id, address, matches) VALUES ($1, $2, $3)
+INSERT INTO workers AS w (id, address, live, batch, matches) VALUES ($1, $2, $3, $4, $5)
 ON CONFLICT (id) DO UPDATE
 SET matches = excluded.matches, beat_at = now(),
-    steady_since = CASE WHEN w.beat_at > now() - make_interval(secs => $4::float8) THEN w.steady_since ELSE now() END
+    steady_since = CASE WHEN w.beat_at > now() - make_interval(secs => $6::float8) THEN w.steady_since ELSE now() END
 RETURNING (steady_since = beat_at)::boolean AS resumed
 `
 
 type HeartbeatParams struct {
 	Worker  string
 	Address string
+	Live    bool
+	Batch   bool
 	Matches int32
 	Lease   float64
 }
@@ -105,6 +107,8 @@ func (q *Queries) Heartbeat(ctx context.Context, arg HeartbeatParams) (bool, err
 	row := q.db.QueryRow(ctx, heartbeat,
 		arg.Worker,
 		arg.Address,
+		arg.Live,
+		arg.Batch,
 		arg.Matches,
 		arg.Lease,
 	)
@@ -188,12 +192,14 @@ func (q *Queries) ListOrphans(ctx context.Context, arg ListOrphansParams) ([]Lis
 }
 
 const listWorkers = `-- name: ListWorkers :many
-SELECT id, address, matches FROM workers WHERE beat_at > now() - make_interval(secs => $1::float8)
+SELECT id, address, live, batch, matches FROM workers WHERE beat_at > now() - make_interval(secs => $1::float8)
 `
 
 type ListWorkersRow struct {
 	ID      string
 	Address string
+	Live    bool
+	Batch   bool
 	Matches int32
 }
 
@@ -206,7 +212,13 @@ func (q *Queries) ListWorkers(ctx context.Context, lease float64) ([]ListWorkers
 	var items []ListWorkersRow
 	for rows.Next() {
 		var i ListWorkersRow
-		if err := rows.Scan(&i.ID, &i.Address, &i.Matches); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.Address,
+			&i.Live,
+			&i.Batch,
+			&i.Matches,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -10,9 +10,9 @@ import (
 )
 
 const createCommander = `-- name: CreateCommander :one
-INSERT INTO commanders (id, game, owner, name, roles, isolation, harness, model, settings)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-RETURNING studio_id, env, id, game, owner, name, roles, isolation, harness, model, settings, created_at
+INSERT INTO commanders (id, game, owner, name, kind, roles, isolation, harness, model, settings)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+RETURNING studio_id, env, id, game, owner, name, kind, roles, isolation, harness, model, settings, created_at
 `
 
 type CreateCommanderParams struct {
@@ -20,6 +20,7 @@ type CreateCommanderParams struct {
 	Game      string
 	Owner     string
 	Name      *string
+	Kind      string
 	Roles     []string
 	Isolation bool
 	Harness   string
@@ -33,6 +34,7 @@ func (q *Queries) CreateCommander(ctx context.Context, arg CreateCommanderParams
 		arg.Game,
 		arg.Owner,
 		arg.Name,
+		arg.Kind,
 		arg.Roles,
 		arg.Isolation,
 		arg.Harness,
@@ -47,6 +49,7 @@ func (q *Queries) CreateCommander(ctx context.Context, arg CreateCommanderParams
 		&i.Game,
 		&i.Owner,
 		&i.Name,
+		&i.Kind,
 		&i.Roles,
 		&i.Isolation,
 		&i.Harness,
@@ -91,7 +94,7 @@ func (q *Queries) ExtendReadyMark(ctx context.Context, arg ExtendReadyMarkParams
 }
 
 const getCommander = `-- name: GetCommander :one
-SELECT c.studio_id, c.env, c.id, c.game, c.owner, c.name, c.roles, c.isolation, c.harness, c.model, c.settings, c.created_at, s.match
+SELECT c.studio_id, c.env, c.id, c.game, c.owner, c.name, c.kind, c.roles, c.isolation, c.harness, c.model, c.settings, c.created_at, s.match
 FROM commanders c
 LEFT JOIN seats s ON s.commander = c.id AND s.open AND s.lead
 WHERE c.id = $1 AND c.name IS NOT NULL
@@ -112,6 +115,7 @@ func (q *Queries) GetCommander(ctx context.Context, commander string) (GetComman
 		&i.Commander.Game,
 		&i.Commander.Owner,
 		&i.Commander.Name,
+		&i.Commander.Kind,
 		&i.Commander.Roles,
 		&i.Commander.Isolation,
 		&i.Commander.Harness,
@@ -124,7 +128,7 @@ func (q *Queries) GetCommander(ctx context.Context, commander string) (GetComman
 }
 
 const listCommanders = `-- name: ListCommanders :many
-SELECT c.studio_id, c.env, c.id, c.game, c.owner, c.name, c.roles, c.isolation, c.harness, c.model, c.settings, c.created_at, s.match
+SELECT c.studio_id, c.env, c.id, c.game, c.owner, c.name, c.kind, c.roles, c.isolation, c.harness, c.model, c.settings, c.created_at, s.match
 FROM commanders c
 LEFT JOIN seats s ON s.commander = c.id AND s.open AND s.lead
 WHERE c.game = $1 AND c.name IS NOT NULL AND c.id > $2
@@ -159,6 +163,7 @@ func (q *Queries) ListCommanders(ctx context.Context, arg ListCommandersParams) 
 			&i.Commander.Game,
 			&i.Commander.Owner,
 			&i.Commander.Name,
+			&i.Commander.Kind,
 			&i.Commander.Roles,
 			&i.Commander.Isolation,
 			&i.Commander.Harness,
@@ -178,7 +183,7 @@ func (q *Queries) ListCommanders(ctx context.Context, arg ListCommandersParams) 
 }
 
 const listOwnerCommanders = `-- name: ListOwnerCommanders :many
-SELECT c.studio_id, c.env, c.id, c.game, c.owner, c.name, c.roles, c.isolation, c.harness, c.model, c.settings, c.created_at, s.match
+SELECT c.studio_id, c.env, c.id, c.game, c.owner, c.name, c.kind, c.roles, c.isolation, c.harness, c.model, c.settings, c.created_at, s.match
 FROM commanders c
 LEFT JOIN seats s ON s.commander = c.id AND s.open AND s.lead
 WHERE c.game = $1 AND c.owner = $2 AND c.name IS NOT NULL AND c.id > $3
@@ -219,6 +224,7 @@ func (q *Queries) ListOwnerCommanders(ctx context.Context, arg ListOwnerCommande
 			&i.Commander.Game,
 			&i.Commander.Owner,
 			&i.Commander.Name,
+			&i.Commander.Kind,
 			&i.Commander.Roles,
 			&i.Commander.Isolation,
 			&i.Commander.Harness,
@@ -238,7 +244,7 @@ func (q *Queries) ListOwnerCommanders(ctx context.Context, arg ListOwnerCommande
 }
 
 const lockCommander = `-- name: LockCommander :one
-SELECT studio_id, env, id, game, owner, name, roles, isolation, harness, model, settings, created_at FROM commanders WHERE id = $1 FOR NO KEY UPDATE
+SELECT studio_id, env, id, game, owner, name, kind, roles, isolation, harness, model, settings, created_at FROM commanders WHERE id = $1 FOR NO KEY UPDATE
 `
 
 // Seating takes this lock too, so a change to a commander either precedes its seats or sees them.
@@ -252,6 +258,7 @@ func (q *Queries) LockCommander(ctx context.Context, commander string) (Commande
 		&i.Game,
 		&i.Owner,
 		&i.Name,
+		&i.Kind,
 		&i.Roles,
 		&i.Isolation,
 		&i.Harness,

@@ -31,9 +31,9 @@ func (q *Queries) CloseSeat(ctx context.Context, arg CloseSeatParams) error {
 }
 
 const createMatch = `-- name: CreateMatch :exec
-INSERT INTO matches (id, game, version, clock, seed, options, abandon_after, same_owner_opposed, start_by)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8,
-        now() + make_interval(secs => $9::integer))
+INSERT INTO matches (id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, start_by)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9,
+        now() + make_interval(secs => $10::integer))
 `
 
 type CreateMatchParams struct {
@@ -45,6 +45,7 @@ type CreateMatchParams struct {
 	Options          string
 	AbandonAfter     int32
 	SameOwnerOpposed bool
+	Hosted           bool
 	ReadySeconds     *int32
 }
 
@@ -58,14 +59,16 @@ func (q *Queries) CreateMatch(ctx context.Context, arg CreateMatchParams) error 
 		arg.Options,
 		arg.AbandonAfter,
 		arg.SameOwnerOpposed,
+		arg.Hosted,
 		arg.ReadySeconds,
 	)
 	return err
 }
 
 const createSeat = `-- name: CreateSeat :exec
-INSERT INTO seats (match, team, role, position, controller, owner, commander, lead, settings, token_digest, ready)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+INSERT INTO seats (match, team, role, position, controller, owner, commander, pool_entry, lead, settings, token_digest, ready, told)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12,
+        CASE $5::text WHEN 'policy' THEN 3 ELSE 0 END)
 `
 
 type CreateSeatParams struct {
@@ -76,6 +79,7 @@ type CreateSeatParams struct {
 	Controller string
 	Owner      string
 	Commander  *string
+	PoolEntry  *string
 	Lead       bool
 	Settings   []byte
 	Digest     []byte
@@ -91,6 +95,7 @@ func (q *Queries) CreateSeat(ctx context.Context, arg CreateSeatParams) error {
 		arg.Controller,
 		arg.Owner,
 		arg.Commander,
+		arg.PoolEntry,
 		arg.Lead,
 		arg.Settings,
 		arg.Digest,
@@ -100,7 +105,7 @@ func (q *Queries) CreateSeat(ctx context.Context, arg CreateSeatParams) error {
 }
 
 const getMatch = `-- name: GetMatch :one
-SELECT studio_id, env, id, game, version, clock, seed, options, abandon_after, same_owner_opposed, start_by, revision, state, tick, snapshot, result, created_at, ended_at FROM matches WHERE id = $1
+SELECT studio_id, env, id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, start_by, revision, state, tick, snapshot, result, created_at, ended_at FROM matches WHERE id = $1
 `
 
 func (q *Queries) GetMatch(ctx context.Context, match string) (Match, error) {
@@ -117,6 +122,7 @@ func (q *Queries) GetMatch(ctx context.Context, match string) (Match, error) {
 		&i.Options,
 		&i.AbandonAfter,
 		&i.SameOwnerOpposed,
+		&i.Hosted,
 		&i.StartBy,
 		&i.Revision,
 		&i.State,
@@ -130,15 +136,17 @@ func (q *Queries) GetMatch(ctx context.Context, match string) (Match, error) {
 }
 
 const getRoster = `-- name: GetRoster :many
-SELECT s.team, s.role, s.controller, s.commander, c.name, s.settings, s.ready, m.revision,
+SELECT s.team, s.role, s.controller, s.commander, s.pool_entry, coalesce(c.name, publisher.name, '')::text AS name, s.settings, s.ready, m.revision,
        (m.start_by IS NOT NULL)::boolean AS has_deadline,
        coalesce(extract(epoch FROM m.start_by - now()), 0)::float8 AS seconds_to_start,
        coalesce(s.role = ANY (c.roles) AND (s.token_digest IS NOT NULL
                 OR EXISTS (SELECT FROM commander_tokens t WHERE t.commander = c.id)), false)::boolean AS credentialed,
-       (SELECT coalesce(max(p.version), 0) FROM policies p WHERE p.commander = c.id AND p.role = s.role)::integer AS newest_policy
+       (SELECT coalesce(max(p.turn), 0) FROM policies p WHERE p.commander = c.id AND p.role = s.role)::integer AS policy_turn
 FROM matches m
 JOIN seats s ON s.match = m.id
 LEFT JOIN commanders c ON c.id = s.commander
+LEFT JOIN pool_entries e ON e.id = s.pool_entry
+LEFT JOIN commanders publisher ON publisher.id = e.commander
 WHERE m.id = $1
 ORDER BY s.position
 `
@@ -148,14 +156,15 @@ type GetRosterRow struct {
 	Role           string
 	Controller     string
 	Commander      *string
-	Name           *string
+	PoolEntry      *string
+	Name           string
 	Settings       []byte
 	Ready          bool
 	Revision       int64
 	HasDeadline    bool
 	SecondsToStart float64
 	Credentialed   bool
-	NewestPolicy   int32
+	PolicyTurn     int32
 }
 
 func (q *Queries) GetRoster(ctx context.Context, match string) ([]GetRosterRow, error) {
@@ -172,6 +181,7 @@ func (q *Queries) GetRoster(ctx context.Context, match string) ([]GetRosterRow, 
 			&i.Role,
 			&i.Controller,
 			&i.Commander,
+			&i.PoolEntry,
 			&i.Name,
 			&i.Settings,
 			&i.Ready,
@@ -179,7 +189,7 @@ func (q *Queries) GetRoster(ctx context.Context, match string) ([]GetRosterRow, 
 			&i.HasDeadline,
 			&i.SecondsToStart,
 			&i.Credentialed,
-			&i.NewestPolicy,
+			&i.PolicyTurn,
 		); err != nil {
 			return nil, err
 		}
@@ -192,7 +202,7 @@ func (q *Queries) GetRoster(ctx context.Context, match string) ([]GetRosterRow, 
 }
 
 const listMatches = `-- name: ListMatches :many
-SELECT studio_id, env, id, game, version, clock, seed, options, abandon_after, same_owner_opposed, start_by, revision, state, tick, snapshot, result, created_at, ended_at FROM matches WHERE game = $1 AND id < $2 ORDER BY id DESC LIMIT $3
+SELECT studio_id, env, id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, start_by, revision, state, tick, snapshot, result, created_at, ended_at FROM matches WHERE game = $1 AND id < $2 ORDER BY id DESC LIMIT $3
 `
 
 type ListMatchesParams struct {
@@ -221,6 +231,7 @@ func (q *Queries) ListMatches(ctx context.Context, arg ListMatchesParams) ([]Mat
 			&i.Options,
 			&i.AbandonAfter,
 			&i.SameOwnerOpposed,
+			&i.Hosted,
 			&i.StartBy,
 			&i.Revision,
 			&i.State,
@@ -241,7 +252,7 @@ func (q *Queries) ListMatches(ctx context.Context, arg ListMatchesParams) ([]Mat
 }
 
 const listOpenMatches = `-- name: ListOpenMatches :many
-SELECT studio_id, env, id, game, version, clock, seed, options, abandon_after, same_owner_opposed, start_by, revision, state, tick, snapshot, result, created_at, ended_at FROM matches WHERE game = $1 AND ended_at IS NULL AND id < $2 ORDER BY id DESC LIMIT $3
+SELECT studio_id, env, id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, start_by, revision, state, tick, snapshot, result, created_at, ended_at FROM matches WHERE game = $1 AND ended_at IS NULL AND id < $2 ORDER BY id DESC LIMIT $3
 `
 
 type ListOpenMatchesParams struct {
@@ -270,6 +281,7 @@ func (q *Queries) ListOpenMatches(ctx context.Context, arg ListOpenMatchesParams
 			&i.Options,
 			&i.AbandonAfter,
 			&i.SameOwnerOpposed,
+			&i.Hosted,
 			&i.StartBy,
 			&i.Revision,
 			&i.State,

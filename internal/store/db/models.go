@@ -25,6 +25,7 @@ type Commander struct {
 	Game      string
 	Owner     string
 	Name      *string
+	Kind      string
 	Roles     []string
 	Isolation bool
 	Harness   string
@@ -68,6 +69,7 @@ type Match struct {
 	Options          string
 	AbandonAfter     int32
 	SameOwnerOpposed bool
+	Hosted           bool
 	StartBy          *time.Time
 	Revision         int64
 	State            string
@@ -97,16 +99,50 @@ type Module struct {
 }
 
 type Policy struct {
+	StudioID    string
+	Env         string
+	Commander   string
+	Role        string
+	Version     int32
+	Turn        int32
+	Runtime     string
+	Code        []byte
+	SourceMap   []byte
+	Source      []byte
+	Detail      []string
+	Imported    bool
+	PolicyHash  string
+	SurfaceHash string
+	Probe       string
+	Status      []byte
+	CreatedAt   time.Time
+}
+
+type PoolEntry struct {
+	StudioID    string
+	Env         string
+	ID          string
+	Game        string
+	Commander   string
+	Role        string
+	Version     int32
+	Runtime     string
+	Code        []byte
+	PolicyHash  string
+	State       string
+	PublishedAt time.Time
+}
+
+type PracticeRun struct {
 	StudioID   string
 	Env        string
+	ID         string
 	Commander  string
 	Role       string
-	Version    int32
-	Runtime    string
-	Code       []byte
-	PolicyHash string
-	Probe      string
-	Status     []byte
+	Spec       []byte
+	Result     []byte
+	Tick       int64
+	AliveUntil time.Time
 	CreatedAt  time.Time
 }
 
@@ -155,6 +191,7 @@ type Seat struct {
 	Controller  string
 	Owner       string
 	Commander   *string
+	PoolEntry   *string
 	Lead        bool
 	Settings    []byte
 	TokenDigest []byte
@@ -162,6 +199,24 @@ type Seat struct {
 	Open        bool
 	Told        int16
 	Farewell    []byte
+}
+
+type Simulator struct {
+	StudioID string
+	Env      string
+	Game     string
+	Version  string
+	Until    time.Time
+}
+
+type SimulatorOffer struct {
+	StudioID string
+	Env      string
+	ID       string
+	Game     string
+	Version  string
+	Job      []byte
+	Until    time.Time
 }
 
 type Studio struct {
@@ -185,6 +240,8 @@ type StudioKey struct {
 type Worker struct {
 	ID          string
 	Address     string
+	Live        bool
+	Batch       bool
 	Matches     int32
 	BeatAt      time.Time
 	SteadySince time.Time

@@ -7,64 +7,159 @@ package db
 
 import (
 	"context"
+	"time"
 )
 
 const addPolicy = `-- name: AddPolicy :one
-INSERT INTO policies (commander, role, version, runtime, code, policy_hash, probe)
-SELECT $1, $2, coalesce(max(p.version), 0) + 1, $3, $4, $5, $6
+INSERT INTO policies (commander, role, version, turn, runtime, code, source_map, source, detail, imported, policy_hash, surface_hash, probe)
+SELECT $1, $2, coalesce(max(p.version), 0) + 1, coalesce(max(p.turn), 0) + 1,
+       $3, $4, $5, $6, $7, $8, $9, $10, $11
 FROM policies p WHERE p.commander = $1 AND p.role = $2
-RETURNING version
+RETURNING version, turn
 `
 
 type AddPolicyParams struct {
-	Commander  string
-	Role       string
-	Runtime    string
-	Code       []byte
-	PolicyHash string
-	Probe      string
+	Commander   string
+	Role        string
+	Runtime     string
+	Code        []byte
+	SourceMap   []byte
+	Source      []byte
+	Detail      []string
+	Imported    bool
+	PolicyHash  string
+	SurfaceHash string
+	Probe       string
 }
 
-func (q *Queries) AddPolicy(ctx context.Context, arg AddPolicyParams) (int32, error) {
+type AddPolicyRow struct {
+	Version int32
+	Turn    int32
+}
+
+// The commander's lock puts these in order.
+func (q *Queries) AddPolicy(ctx context.Context, arg AddPolicyParams) (AddPolicyRow, error) {
 	row := q.db.QueryRow(ctx, addPolicy,
 		arg.Commander,
 		arg.Role,
 		arg.Runtime,
 		arg.Code,
+		arg.SourceMap,
+		arg.Source,
+		arg.Detail,
+		arg.Imported,
 		arg.PolicyHash,
+		arg.SurfaceHash,
 		arg.Probe,
 	)
-	var version int32
-	err := row.Scan(&version)
-	return version, err
+	var i AddPolicyRow
+	err := row.Scan(&i.Version, &i.Turn)
+	return i, err
 }
 
-const getPolicyCode = `-- name: GetPolicyCode :one
-SELECT runtime, code FROM policies WHERE commander = $1 AND role = $2 AND version = $3
+const choosePolicy = `-- name: ChoosePolicy :one
+UPDATE policies chosen
+SET turn = (SELECT max(p.turn) + 1 FROM policies p WHERE p.commander = $1 AND p.role = $2),
+    probe = CASE chosen.probe WHEN 'passed' THEN 'passed' ELSE $3::text END
+WHERE chosen.commander = $1 AND chosen.role = $2 AND chosen.version = $4
+RETURNING version, turn
 `
 
-type GetPolicyCodeParams struct {
+type ChoosePolicyParams struct {
+	Commander     string
+	Role          string
+	Probe         string
+	PolicyVersion int32
+}
+
+type ChoosePolicyRow struct {
+	Version int32
+	Turn    int32
+}
+
+func (q *Queries) ChoosePolicy(ctx context.Context, arg ChoosePolicyParams) (ChoosePolicyRow, error) {
+	row := q.db.QueryRow(ctx, choosePolicy,
+		arg.Commander,
+		arg.Role,
+		arg.Probe,
+		arg.PolicyVersion,
+	)
+	var i ChoosePolicyRow
+	err := row.Scan(&i.Version, &i.Turn)
+	return i, err
+}
+
+const getPolicy = `-- name: GetPolicy :one
+SELECT studio_id, env, commander, role, version, turn, runtime, code, source_map, source, detail, imported, policy_hash, surface_hash, probe, status, created_at FROM policies WHERE commander = $1 AND role = $2 AND version = $3
+`
+
+type GetPolicyParams struct {
 	Commander     string
 	Role          string
 	PolicyVersion int32
 }
 
-type GetPolicyCodeRow struct {
-	Runtime string
-	Code    []byte
+func (q *Queries) GetPolicy(ctx context.Context, arg GetPolicyParams) (Policy, error) {
+	row := q.db.QueryRow(ctx, getPolicy, arg.Commander, arg.Role, arg.PolicyVersion)
+	var i Policy
+	err := row.Scan(
+		&i.StudioID,
+		&i.Env,
+		&i.Commander,
+		&i.Role,
+		&i.Version,
+		&i.Turn,
+		&i.Runtime,
+		&i.Code,
+		&i.SourceMap,
+		&i.Source,
+		&i.Detail,
+		&i.Imported,
+		&i.PolicyHash,
+		&i.SurfaceHash,
+		&i.Probe,
+		&i.Status,
+		&i.CreatedAt,
+	)
+	return i, err
 }
 
-func (q *Queries) GetPolicyCode(ctx context.Context, arg GetPolicyCodeParams) (GetPolicyCodeRow, error) {
-	row := q.db.QueryRow(ctx, getPolicyCode, arg.Commander, arg.Role, arg.PolicyVersion)
-	var i GetPolicyCodeRow
-	err := row.Scan(&i.Runtime, &i.Code)
+const getPolicyProgram = `-- name: GetPolicyProgram :one
+SELECT runtime, code, source_map, imported, policy_hash FROM policies
+WHERE commander = $1 AND role = $2 AND version = $3
+`
+
+type GetPolicyProgramParams struct {
+	Commander     string
+	Role          string
+	PolicyVersion int32
+}
+
+type GetPolicyProgramRow struct {
+	Runtime    string
+	Code       []byte
+	SourceMap  []byte
+	Imported   bool
+	PolicyHash string
+}
+
+func (q *Queries) GetPolicyProgram(ctx context.Context, arg GetPolicyProgramParams) (GetPolicyProgramRow, error) {
+	row := q.db.QueryRow(ctx, getPolicyProgram, arg.Commander, arg.Role, arg.PolicyVersion)
+	var i GetPolicyProgramRow
+	err := row.Scan(
+		&i.Runtime,
+		&i.Code,
+		&i.SourceMap,
+		&i.Imported,
+		&i.PolicyHash,
+	)
 	return i, err
 }
 
 const listPolicies = `-- name: ListPolicies :many
-SELECT version, policy_hash, probe, status FROM policies
+SELECT version, turn, runtime, policy_hash, probe, imported, status, created_at FROM policies
 WHERE commander = $1 AND role = $2
-ORDER BY version DESC
+ORDER BY turn DESC
 `
 
 type ListPoliciesParams struct {
@@ -74,9 +169,13 @@ type ListPoliciesParams struct {
 
 type ListPoliciesRow struct {
 	Version    int32
+	Turn       int32
+	Runtime    string
 	PolicyHash string
 	Probe      string
+	Imported   bool
 	Status     []byte
+	CreatedAt  time.Time
 }
 
 func (q *Queries) ListPolicies(ctx context.Context, arg ListPoliciesParams) ([]ListPoliciesRow, error) {
@@ -90,9 +189,13 @@ func (q *Queries) ListPolicies(ctx context.Context, arg ListPoliciesParams) ([]L
 		var i ListPoliciesRow
 		if err := rows.Scan(
 			&i.Version,
+			&i.Turn,
+			&i.Runtime,
 			&i.PolicyHash,
 			&i.Probe,
+			&i.Imported,
 			&i.Status,
+			&i.CreatedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -106,20 +209,23 @@ func (q *Queries) ListPolicies(ctx context.Context, arg ListPoliciesParams) ([]L
 
 const prunePolicies = `-- name: PrunePolicies :exec
 DELETE FROM policies old
-WHERE old.commander = $1 AND old.role = $2 AND old.version <= $3
-  AND old.version <> (SELECT coalesce(max(p.version), 0) FROM policies p
-                      WHERE p.commander = $1 AND p.role = $2 AND p.probe = 'passed')
+WHERE old.commander = $1 AND old.role = $2 AND old.version IN (
+    SELECT p.version FROM policies p WHERE p.commander = $1 AND p.role = $2
+    ORDER BY p.turn = (SELECT coalesce(max(good.turn), 0) FROM policies good
+                       WHERE good.commander = $1 AND good.role = $2 AND good.probe = 'passed') DESC,
+             p.turn DESC
+    OFFSET $3)
 `
 
 type PrunePoliciesParams struct {
 	Commander string
 	Role      string
-	UpTo      int32
+	Keep      int32
 }
 
-// The newest version that passed stays, however many untried ones follow it.
+// The last version to pass is always among those kept, however many untried ones follow it.
 func (q *Queries) PrunePolicies(ctx context.Context, arg PrunePoliciesParams) error {
-	_, err := q.db.Exec(ctx, prunePolicies, arg.Commander, arg.Role, arg.UpTo)
+	_, err := q.db.Exec(ctx, prunePolicies, arg.Commander, arg.Role, arg.Keep)
 	return err
 }
 

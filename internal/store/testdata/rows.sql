@@ -13,20 +13,26 @@ INSERT INTO releases (game, version) VALUES ('x', 'x');
 INSERT INTO promotions (game, number, version, key_id) VALUES ('x', 1, 'x', 'x');
 INSERT INTO attestations (game, version, field, key_id) VALUES ('x', 'x', 'x', 'x');
 
-INSERT INTO commanders (id, game, owner, name, roles, isolation, harness, model, settings)
-VALUES ('x', 'x', 'x', 'x', '{x}', true, 'x', 'x', '{}');
+INSERT INTO commanders (id, game, owner, name, kind, roles, isolation, harness, model, settings)
+VALUES ('x', 'x', 'x', 'x', 'x', '{x}', true, 'x', 'x', '{}');
 INSERT INTO commander_tokens (commander, digest) VALUES ('x', '{}');
 INSERT INTO ready_marks (commander, role, until) VALUES ('x', 'x', 'infinity');
-INSERT INTO policies (commander, role, version, runtime, code, policy_hash, probe) VALUES ('x', 'x', 1, 'x', '{}', 'x', 'pending');
+INSERT INTO policies (commander, role, version, turn, runtime, code, source, imported, policy_hash, surface_hash, probe)
+VALUES ('x', 'x', 1, 1, 'x', '{}', '{}', true, 'x', 'x', 'pending'), ('x', 'x', 2, 2, 'x', '{}', '{}', true, 'x', 'x', 'pending');
+INSERT INTO pool_entries (id, game, commander, role, version, runtime, code, policy_hash) VALUES ('x', 'x', 'x', 'x', 1, 'x', '{}', 'x');
+INSERT INTO practice_runs (id, commander, role, spec, result, alive_until)
+VALUES ('x', 'x', 'x', '{}', NULL, 'infinity'), ('ended', 'x', 'x', '{}', '{}', 'infinity'), ('older', 'x', 'x', '{}', '{}', 'infinity');
+INSERT INTO simulators (game, version, until) VALUES ('x', 'x', 'infinity');
+INSERT INTO simulator_offers (id, game, version, job, until) VALUES ('x', 'x', 'x', '{}', 'infinity');
 
-INSERT INTO matches (id, game, version, clock, seed, options, abandon_after, same_owner_opposed)
-VALUES ('x', 'x', 'x', 'realtime', 1, 'x', 1, true), ('spare', 'x', 'x', 'realtime', 1, 'x', 1, true);
+INSERT INTO matches (id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted)
+VALUES ('x', 'x', 'x', 'realtime', 1, 'x', 1, true, true), ('spare', 'x', 'x', 'realtime', 1, 'x', 1, true, true);
 INSERT INTO seats (match, team, role, position, controller, owner, commander, lead, settings, token_digest, ready, open)
 VALUES ('x', 'x', 'x', 1, 'x', 'x', 'x', true, '{}', '{}', true, true),
        ('spare', 'x', 'x', 1, 'x', 'x', 'x', true, '{}', NULL, true, false);
 INSERT INTO record_chunks (match, first, entries) VALUES ('x', 1, 'x');
 
-INSERT INTO workers (id, address, matches, beat_at) VALUES ('x', 'x', 1, now() + interval '1 day');
+INSERT INTO workers (id, address, live, batch, matches, beat_at) VALUES ('x', 'x', true, true, 1, now() + interval '1 day');
 INSERT INTO match_leases (match, holder, epoch) VALUES ('x', 'x', 1);
 
 -- Another studio.

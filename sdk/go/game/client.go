@@ -21,9 +21,12 @@ type Client struct {
 	Games      seatlinev1connect.GameServiceClient
 	Commanders seatlinev1connect.CommanderServiceClient
 	Matches    seatlinev1connect.MatchServiceClient
+	Policies   seatlinev1connect.PolicyServiceClient
+	Pool       seatlinev1connect.PoolServiceClient
+	Simulators seatlinev1connect.SimulatorServiceClient
 
-	cfg        Config
-	simulators seatlinev1connect.SimulatorServiceClient
+	cfg Config
+
 	management pool
 	carrier    carrier
 
@@ -46,7 +49,9 @@ func Dial(cfg Config) (*Client, error) {
 	c.Games = seatlinev1connect.NewGameServiceClient(rpc)
 	c.Commanders = seatlinev1connect.NewCommanderServiceClient(rpc)
 	c.Matches = seatlinev1connect.NewMatchServiceClient(rpc)
-	c.simulators = seatlinev1connect.NewSimulatorServiceClient(rpc)
+	c.Policies = seatlinev1connect.NewPolicyServiceClient(rpc)
+	c.Pool = seatlinev1connect.NewPoolServiceClient(rpc)
+	c.Simulators = seatlinev1connect.NewSimulatorServiceClient(rpc)
 	c.life, c.stop = context.WithCancel(context.Background())
 	return c, nil
 }

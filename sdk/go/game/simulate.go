@@ -138,7 +138,7 @@ func (s *simulator) take(ctx context.Context) (jobs []*seatlinev1.Match, stale b
 			cancel()
 		})
 	}
-	res, err := s.client.simulators.TakeJobs(ctx, &seatlinev1.TakeJobsRequest{
+	res, err := s.client.Simulators.TakeJobs(ctx, &seatlinev1.TakeJobsRequest{
 		Game: s.cfg.Game, Version: s.cfg.Version, Free: int32(free), WaitMs: int32(wait.Milliseconds()),
 	})
 	cancel()

@@ -214,12 +214,14 @@ func (x *Request) GetCancel() bool {
 
 // A call's one answer, or one of a link's downlinks. An error ends either.
 type Reply struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Id            uint64                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
-	Body          []byte                 `protobuf:"bytes,2,opt,name=body,proto3" json:"body,omitempty"`
-	Downlink      *v1.MatchDownlink      `protobuf:"bytes,3,opt,name=downlink,proto3" json:"downlink,omitempty"`
-	Code          string                 `protobuf:"bytes,4,opt,name=code,proto3" json:"code,omitempty"`
-	Message       string                 `protobuf:"bytes,5,opt,name=message,proto3" json:"message,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Id       uint64                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Body     []byte                 `protobuf:"bytes,2,opt,name=body,proto3" json:"body,omitempty"`
+	Downlink *v1.MatchDownlink      `protobuf:"bytes,3,opt,name=downlink,proto3" json:"downlink,omitempty"`
+	Code     string                 `protobuf:"bytes,4,opt,name=code,proto3" json:"code,omitempty"`
+	Message  string                 `protobuf:"bytes,5,opt,name=message,proto3" json:"message,omitempty"`
+	// With no id: the api should wake whoever watches this topic.
+	Wake          string `protobuf:"bytes,6,opt,name=wake,proto3" json:"wake,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -289,6 +291,13 @@ func (x *Reply) GetMessage() string {
 	return ""
 }
 
+func (x *Reply) GetWake() string {
+	if x != nil {
+		return x.Wake
+	}
+	return ""
+}
+
 var File_seatline_cluster_v1_hop_proto protoreflect.FileDescriptor
 
 const file_seatline_cluster_v1_hop_proto_rawDesc = "" +
@@ -306,13 +315,14 @@ const file_seatline_cluster_v1_hop_proto_rawDesc = "" +
 	"\x02op\x18\x05 \x01(\tR\x02op\x12\x12\n" +
 	"\x04body\x18\x06 \x01(\fR\x04body\x120\n" +
 	"\x06uplink\x18\a \x01(\v2\x18.seatline.v1.MatchUplinkR\x06uplink\x12\x16\n" +
-	"\x06cancel\x18\b \x01(\bR\x06cancel\"\x91\x01\n" +
+	"\x06cancel\x18\b \x01(\bR\x06cancel\"\xa5\x01\n" +
 	"\x05Reply\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
 	"\x04body\x18\x02 \x01(\fR\x04body\x126\n" +
 	"\bdownlink\x18\x03 \x01(\v2\x1a.seatline.v1.MatchDownlinkR\bdownlink\x12\x12\n" +
 	"\x04code\x18\x04 \x01(\tR\x04code\x12\x18\n" +
-	"\amessage\x18\x05 \x01(\tR\amessage2V\n" +
+	"\amessage\x18\x05 \x01(\tR\amessage\x12\x12\n" +
+	"\x04wake\x18\x06 \x01(\tR\x04wake2V\n" +
 	"\n" +
 	"HopService\x12H\n" +
 	"\x05Carry\x12\x1d.seatline.cluster.v1.Requests\x1a\x1c.seatline.cluster.v1.Replies(\x010\x01B\xd1\x01\n" +

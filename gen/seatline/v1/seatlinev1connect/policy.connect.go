@@ -68,7 +68,7 @@ var (
 
 // PolicyServiceClient is a client for the seatline.v1.PolicyService service.
 type PolicyServiceClient interface {
-	// The version that plays comes first. No code.
+	// The version that was chosen last comes first. No code.
 	ListPolicies(context.Context, *v1.ListPoliciesRequest) (*v1.ListPoliciesResponse, error)
 	ExportPolicy(context.Context, *v1.ExportPolicyRequest) (*v1.ExportPolicyResponse, error)
 	// Probes a package and makes it the commander's policy. No agent ever sees its code, log or error text.
@@ -83,7 +83,7 @@ func NewPolicyServiceClient(client *connect.Client) PolicyServiceClient {
 
 // PolicyServiceHandler is an implementation of the seatline.v1.PolicyService service.
 type PolicyServiceHandler interface {
-	// The version that plays comes first. No code.
+	// The version that was chosen last comes first. No code.
 	ListPolicies(context.Context, *v1.ListPoliciesRequest) (*v1.ListPoliciesResponse, error)
 	ExportPolicy(context.Context, *v1.ExportPolicyRequest) (*v1.ExportPolicyResponse, error)
 	// Probes a package and makes it the commander's policy. No agent ever sees its code, log or error text.

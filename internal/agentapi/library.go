@@ -1,0 +1,72 @@
+package agentapi
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/seatline/seatline/internal/cluster"
+	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/commanders/settings"
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/surface"
+)
+
+func (c *call) library(role string) commanders.Library {
+	return commanders.Library{Store: c.Commanders.Store, Tenant: c.agent.Tenant, Commander: c.agent.Commander, Role: role}
+}
+
+func (c *call) policyStatus() (any, error) {
+	report, err := c.library(c.role).Report(c.ctx, c.surface.PolicyHash)
+	if err != nil {
+		return nil, err
+	}
+	return c.seated(func(seat *commanders.Seat) (any, error) {
+		saved := report.Policy
+		report.PolicyReport, err = cluster.PolicyStatus.Call(c.ctx, c.Router, c.at(seat), seat.Caller)
+		// Until the next match starts, the figures worth reading are those of the last one.
+		if live := report.Policy; !seat.Started && live != nil && saved != nil && saved.Version == live.Version {
+			saved.Modes, saved.Steering = live.Modes, live.Steering
+			report.Policy = saved
+		}
+		return report, err
+	}, func() (any, error) { return report, nil })
+}
+
+// exported has the package whole, or one page of its text.
+type exported struct {
+	Version int            `json:"version"`
+	Package jsontext.Value `json:"package,omitzero"`
+	*page   `json:",inline"`
+}
+
+func (c *call) export() (any, error) {
+	version, number := c.args.version(), c.args.integer("page", 1)
+	if c.args.err != nil {
+		return nil, c.args.err
+	}
+	if _, err := c.scoped(settings.Policy); err != nil {
+		return nil, err
+	}
+	c.touch()
+	out, err := c.library(c.role).Export(c.ctx, c.agent.Game, version)
+	if err != nil {
+		return nil, err
+	}
+	if out.Imported {
+		return nil, fault.New(fault.Forbidden, "that version was imported, and an imported policy's text is withheld")
+	}
+	result := exported{Version: out.Version, Package: out.Package}
+	if number > 1 || encodedLength(result) > maxResultChars {
+		result.Package = nil
+		result.page, err = pageOf(surface.Pages(string(out.Package)), number)
+	}
+	return result, err
+}
+
+func (c *call) publish() (any, error) {
+	if _, err := c.scoped(settings.Publish); err != nil {
+		return nil, err
+	}
+	c.touch()
+	entry, err := c.library(c.role).Publish(c.ctx, c.surface)
+	return map[string]string{"policyId": entry}, err
+}

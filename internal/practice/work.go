@@ -1,0 +1,104 @@
+package practice
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/riverqueue/river"
+
+	"github.com/seatline/seatline/internal/cluster"
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/store/db"
+)
+
+const (
+	// A running run that has not been renewed for this long is lost.
+	lostAfter = 20 * time.Second
+	// linkedPerCore is how many runs share a core while they wait for their simulators.
+	linkedPerCore = 4
+	endTimeout    = 5 * time.Second
+)
+
+var errCanceled = errors.New("the run was canceled")
+
+// Work plays the queue's runs on a batch worker until ctx ends.
+func Work(ctx context.Context, w *cluster.Worker) error {
+	cores := runtime.GOMAXPROCS(0)
+	if w.Pools.Live {
+		cores = max(1, cores/2) // the rest are for live matches
+	}
+	workers := river.NewWorkers()
+	river.AddWorker(workers, &runner{worker: w, stopping: ctx})
+	jobs, err := w.Store.Jobs(river.Config{
+		Workers: workers, Logger: w.Log,
+		Queues:        map[string]river.QueueConfig{hostedQueue: {MaxWorkers: cores}, linkedQueue: {MaxWorkers: linkedPerCore * cores}},
+		FetchCooldown: river.FetchCooldownMin,
+		JobTimeout:    playLimit, RescueStuckJobsAfter: playLimit + time.Minute,
+		// The result is in the run's own row.
+		CompletedJobRetentionPeriod: time.Hour,
+	})
+	if err != nil {
+		return err
+	}
+	if err := jobs.Start(ctx); err != nil && ctx.Err() == nil {
+		return err
+	}
+	<-jobs.Stopped()
+	return nil
+}
+
+type runner struct {
+	river.WorkerDefaults[job]
+
+	worker   *cluster.Worker
+	stopping context.Context
+}
+
+func (r *runner) Work(ctx context.Context, j *river.Job[job]) error {
+	w, t := r.worker, store.Tenant{Studio: j.Args.Studio, Env: j.Args.Env}
+	row, err := w.Store.For(t).GetPracticeSpec(ctx, j.Args.Run)
+	if store.IsNotFound(err) {
+		return nil // canceled or lost
+	} else if err != nil {
+		return err
+	}
+	run := Run{Tenant: t, ID: j.Args.Run, Commander: row.Commander, Role: row.Role}
+	renew := func(ctx context.Context, tick int64, span time.Duration) error {
+		_, err := w.Store.For(t).RenewPracticeRun(ctx, db.RenewPracticeRunParams{Run: run.ID, Tick: tick, Seconds: span.Seconds()})
+		if store.IsNotFound(err) {
+			return errCanceled
+		}
+		return nil // the run can play on while the database is away
+	}
+
+	var spec Spec
+	var result *Result
+	if err = errors.Join(json.Unmarshal(row.Spec, &spec), renew(ctx, 0, lostAfter)); err == nil {
+		result, err = play(ctx, w, run, spec, func(tick int64) error { return renew(ctx, tick, lostAfter) })
+	}
+	timedOut := errors.Is(ctx.Err(), context.DeadlineExceeded)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)
+	defer cancel()
+	switch {
+	case errors.Is(err, errCanceled):
+		return nil
+	case errors.Is(err, errNotTaken), err != nil && r.stopping.Err() != nil:
+		_ = renew(ctx, 0, queueLimit-time.Since(j.CreatedAt)) // if it was canceled, the next try sees that
+		return river.JobSnooze(0)
+	case err != nil && timedOut:
+		err = fault.New(fault.QuotaExceeded, "a run may take %v at most; ask for fewer ticks", playLimit)
+	}
+	e := ending{Result: result}
+	if err != nil {
+		public := fault.From(err)
+		if e.Code, e.Message = public.Code, public.Message; public.Code == fault.Internal {
+			w.Log.Error("a practice run failed", "studio", t.Studio, "run", run.ID, "error", err)
+		}
+	}
+	defer w.Wake(run.topic())
+	return end(ctx, w.Store, run, e)
+}

@@ -1,0 +1,81 @@
+package studioapi
+
+import (
+	"context"
+
+	v1 "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/cluster"
+	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/commanders/portable"
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/matches"
+	"github.com/seatline/seatline/internal/practice"
+)
+
+type policyService struct {
+	commanders *commanders.Service
+	router     *cluster.Router
+}
+
+func (s policyService) ListPolicies(ctx context.Context, req *v1.ListPoliciesRequest) (*v1.ListPoliciesResponse, error) {
+	shelf, err := s.commanders.Shelf(ctx, principal(ctx).Tenant, req.GetCommander(), req.GetRole())
+	if err != nil {
+		return nil, err
+	}
+	policies, err := shelf.List(ctx)
+	return &v1.ListPoliciesResponse{Policies: policies}, err
+}
+
+func (s policyService) ExportPolicy(ctx context.Context, req *v1.ExportPolicyRequest) (*v1.ExportPolicyResponse, error) {
+	shelf, err := s.commanders.Shelf(ctx, principal(ctx).Tenant, req.GetCommander(), req.GetRole())
+	if err != nil {
+		return nil, err
+	}
+	exported, err := shelf.Export(ctx, shelf.Surface.Manifest.ID, int(req.GetVersion()))
+	return &v1.ExportPolicyResponse{Package: string(exported.Package)}, err
+}
+
+func (s policyService) ImportPolicy(ctx context.Context, req *v1.ImportPolicyRequest) (*v1.ImportPolicyResponse, error) {
+	t := principal(ctx).Tenant
+	shelf, err := s.commanders.Shelf(ctx, t, req.GetCommander(), req.GetRole())
+	if err != nil {
+		return nil, err
+	}
+	imported, err := portable.Unpack([]byte(req.GetPackage()), shelf.Surface, shelf.Role)
+	if err != nil {
+		return nil, err
+	}
+	m := shelf.Surface.Manifest
+	deployed, err := practice.Deploy.Call(ctx, s.router, cluster.Address{Tenant: t}, practice.DeployRequest{
+		Game: m.ID, Version: m.Version, Commander: shelf.Commander, Role: shelf.Role, Settings: shelf.Settings,
+		Candidate: matches.Candidate{Imported: imported},
+	})
+	if err != nil {
+		return nil, err
+	}
+	if !deployed.OK {
+		return nil, fault.New(fault.Invalid, "the policy was refused with the error %s; `seatline policy try` on its script shows more", deployed.Error.Code)
+	}
+	return &v1.ImportPolicyResponse{Version: int32(deployed.Version), Deferred: deployed.Probe.Deferred}, s.commanders.Touch(ctx, t, shelf.Commander)
+}
+
+type poolService struct{ commanders *commanders.Service }
+
+func (s poolService) ListPool(ctx context.Context, req *v1.ListPoolRequest) (*v1.ListPoolResponse, error) {
+	page, next, err := paged(req, (*v1.PoolEntry).GetId, func(before string, limit int32) ([]*v1.PoolEntry, error) {
+		return s.commanders.ListPool(ctx, principal(ctx).Tenant, req, before, limit)
+	})
+	return &v1.ListPoolResponse{Entries: page, NextPageToken: next}, err
+}
+
+func (s poolService) SetPoolEntryDisabled(ctx context.Context, req *v1.SetPoolEntryDisabledRequest) (*v1.SetPoolEntryDisabledResponse, error) {
+	state := commanders.PoolListed
+	if req.GetDisabled() {
+		state = commanders.PoolDisabled
+	}
+	return &v1.SetPoolEntryDisabledResponse{}, s.commanders.SetPoolState(ctx, principal(ctx).Tenant, req.GetEntry(), state)
+}
+
+func (s poolService) UnpublishPoolEntry(ctx context.Context, req *v1.UnpublishPoolEntryRequest) (*v1.UnpublishPoolEntryResponse, error) {
+	return &v1.UnpublishPoolEntryResponse{}, s.commanders.SetPoolState(ctx, principal(ctx).Tenant, req.GetEntry(), commanders.PoolUnpublished)
+}

@@ -1,0 +1,108 @@
+package surface
+
+// policyTools are the tools of a policy's author. They say little: every model turn pays for them, and
+// only an author reads the skill that has the rest.
+func policyTools(g *game, role property) []Tool {
+	if g.Policy == nil {
+		return nil
+	}
+	list := []Tool{{
+		Name: "policy_deploy", Title: "Deploy a policy",
+		Description: "Deploy a program that plays your seat at game speed, now and in later matches. " +
+			"If its probe fails, the working policy plays on. See skill " + policySkill + ".",
+		InputSchema: closedObject(append(artifactArguments(g), role)...).json(),
+	}, {
+		Name: "policy_status", Title: "Check the policy", ReadOnly: true, Idempotent: true,
+		Description: "The policy's errors, rejected intents, log, modes and directive, and your kept versions.",
+		InputSchema: closedObject(role).json(),
+	}, {
+		Name: "policy_direct", Title: "Steer the policy",
+		Description: "Put the running policy in one of the modes that it declares.",
+		InputSchema: closedObject(
+			property{"mode", described("string", ""), true},
+			property{name: "params", schema: described("object", "")},
+			property{name: "ttlTicks", schema: atLeast(0, "Then its default returns. None or 0: never.")},
+			role,
+		).json(),
+	}, {
+		Name: "policy_rollback", Title: "Roll back the policy",
+		Description: "Play a kept version again.",
+		InputSchema: closedObject(property{"version", atLeast(1, ""), true}, role).json(),
+	}, {
+		Name: "policy_export", Title: "Export a policy", ReadOnly: true, Idempotent: true,
+		Description: "The active policy, or a kept version, as a package.",
+		InputSchema: closedObject(property{name: "version", schema: atLeast(1, "")}, property{name: "page", schema: atLeast(1, "")}, role).json(),
+	}, {
+		Name: "policy_import", Title: "Import a policy",
+		Description: "Deploy an exported package. Its code, log and errors stay hidden from you.",
+		InputSchema: closedObject(property{"package", described("object", ""), true}, role).json(),
+	}}
+	if g.Practice != nil {
+		list = append(list, practiceTool(g, role))
+	}
+	if g.Pool != nil {
+		list = append(list, Tool{
+			Name: "pool_publish", Title: "Publish the policy",
+			Description: "Let other players field your active policy. They never see its code.",
+			InputSchema: closedObject(role).json(),
+		})
+	}
+	return list
+}
+
+// artifactArguments are all optional, since a choice between forms at a schema's root makes clients drop the tool.
+func artifactArguments(g *game) []property {
+	var script, binary string
+	if g.JS {
+		script = "A script that defines function think(obs), which returns intents."
+	}
+	if g.WASM {
+		binary = "For wasm, the module in base64."
+	}
+	args := []property{
+		{name: "runtime", schema: &schema{Type: "string", Enum: g.Policy.Runtimes}},
+		{name: "code", schema: described("string", join(" ", script, binary))},
+	}
+	if g.JS {
+		args = append(args,
+			property{name: "include", schema: listOf(described("string", ""), "Skill scripts to run before code.")},
+			property{name: "modules", schema: described("object", "In place of code: path to JS or TS text.")},
+			property{name: "entry", schema: described("string", "The module that exports think.")},
+		)
+	}
+	if len(g.Starters) > 0 {
+		paths := make([]string, len(g.Starters))
+		for i, s := range g.Starters {
+			paths[i] = s.Path
+		}
+		from := choice(paths, starterBudget, "")
+		from.Description = "In place of code: a ready policy."
+		args = append(args, property{name: "from", schema: from}, property{name: "knobs", schema: described("object", "The starter's settings.")})
+	}
+	return args
+}
+
+func practiceTool(g *game, role property) Tool {
+	args := []property{
+		{name: "opponent", schema: choice(g.Opponents.Values, opponentBudget, "See topic modes.")},
+		{name: "ticks", schema: between(1, g.Practice.MaxTicks, "")},
+		{name: "seed", schema: atLeast(0, "")},
+		{name: "allies", schema: described("string", `For your team's other roles: a bot tier, or "policy".`)},
+		{name: "artifact", schema: described("object", "As policy_deploy's arguments; tried, not stored.")},
+	}
+	if g.MatchOptions != nil {
+		args = append(args, property{name: "options", schema: described("object", "Match options; see topic modes.")})
+	}
+	args = append(args,
+		property{name: "delayTicks", schema: atLeast(0, "Hold each intent back, as a live link does.")},
+		property{name: "handle", schema: described("string", "Alone or with cancel: a run that is still going.")},
+		property{name: "cancel", schema: described("boolean", "")},
+		role,
+	)
+	return Tool{
+		Name: "practice_run", Title: "Practise",
+		Description: "Play your policy against a bot, faster than real time; needs opponent and ticks. " +
+			"Returns outcome, report and policy status. The same seed gives the same result.",
+		InputSchema: closedObject(args...).json(),
+	}
+}
