@@ -23,7 +23,7 @@ type builtModule struct {
 	Failure *policyrunner.Error
 }
 
-var buildModule = define("buildModule", func(ctx context.Context, w *Worker, _ Address, req moduleRequest) (builtModule, error) {
+var buildModule = Define("buildModule", func(ctx context.Context, w *Worker, _ Address, req moduleRequest) (builtModule, error) {
 	m, err := manifest.Parse(req.Manifest)
 	if err != nil {
 		return builtModule{}, err
