@@ -131,6 +131,7 @@ func FuzzGuest(f *testing.F) {
 		f.Add(rapid.Custom(randomGuest).Example(seed))
 	}
 	f.Add(guest(f, "(call $log $at $length) (f64.store 0 (f64.sqrt (f64.load $at))) (reply 0 8)", "").Encode())
+	f.Add(rarerFeatures(f))
 	e := open(f, Config{})
 	f.Fuzz(func(t *testing.T, program []byte) {
 		input := []byte("1234")
@@ -139,6 +140,25 @@ func FuzzGuest(f *testing.F) {
 			require.Equal(t, unmetered(t, program, input), got)
 		}
 	})
+}
+
+// rarerFeatures starts the fuzzer off with what the assembler cannot write: vectors, references, a passive segment,
+// a block with several results and a start function.
+func rarerFeatures(t require.TestingT) []byte {
+	m := guest(t, "(call_indirect 0 $at $length 0) (reply 0 32)", "(func $start (i32.store 0 7))")
+	m.Start = new(uint32(3))
+	m.Tables = []wasm.Table{{Type: wasm.FuncRef, Limits: wasm.Limits{Min: 2}}}
+	m.Elements = []wasm.Element{{Declared: true, Type: wasm.FuncRef, Items: []wasm.Instr{{Op: wasm.RefFunc}}}}
+	m.Data = []wasm.Data{{Bytes: []byte("passive")}}
+	pair := int64(m.AddType(wasm.FuncType{Results: twoI32}))
+	prepend(m, []wasm.Instr{
+		constant(0), {Op: wasm.RefFunc}, {Op: wasm.TableSet},
+		constant(4), {Op: wasm.Block, Value: pair}, constant(0), constant(7), endBlock, {Op: wasm.MemoryInit},
+		constant(16), constant(0), {Op: simd}, vectorOf(3), {Op: simd + 174}, {Op: simd + 11}, // load, i32x4.add, store
+	})
+	_, _, err := prepare(context.Background(), m.Encode(), testSpec)
+	require.NoError(t, err)
+	return m.Encode()
 }
 
 // divergesByDesign reports whether a program could see a canonical NaN or the cap on a table.
