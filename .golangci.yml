@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [full]
+  build-tags: [full, guests]
 linters:
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
   settings:
