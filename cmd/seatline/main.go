@@ -11,11 +11,12 @@ import (
 )
 
 type cli struct {
-	Dev    devCmd    `cmd:"" help:"Run the service and the example game on this machine."`
-	Policy policyCmd `cmd:"" help:"Work on a policy."`
-	Lint   lintCmd   `cmd:"" help:"Check a manifest offline."`
-	Tenant tenantCmd `cmd:"" help:"Manage studios, as the operator."`
-	Types  typesCmd  `cmd:"" help:"Write TypeScript or Go types for a manifest."`
+	Dev     devCmd     `cmd:"" help:"Run the service and a game on this machine."`
+	Policy  policyCmd  `cmd:"" help:"Work on a policy."`
+	Lint    lintCmd    `cmd:"" help:"Check a manifest offline."`
+	Publish publishCmd `cmd:"" help:"Upload a hosted game's folder, and promote it."`
+	Tenant  tenantCmd  `cmd:"" help:"Manage studios, as the operator."`
+	Types   typesCmd   `cmd:"" help:"Write TypeScript or Go types for a manifest."`
 }
 
 func main() {

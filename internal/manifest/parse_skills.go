@@ -35,7 +35,7 @@ func SkillDescription(text string) string {
 		return ""
 	}
 	line := strings.Join(strings.Fields(found[1]), " ")
-	if last := len(line) - 1; last > 0 && line[0] == line[last] && strings.Contains(`"'`, line[:1]) {
+	if last := len(line) - 1; last > 0 && line[0] == line[last] && (line[0] == '"' || line[0] == '\'') {
 		return line[1:last]
 	}
 	return line
