@@ -5,7 +5,7 @@ export const knobs = {
   type: "object",
   additionalProperties: false,
   properties: {
-    winterStores: { type: "number", minimum: 0, maximum: 3, default: 1.2, description: "Food and firewood to store, as a multiple of what a winter takes." },
+    winterStores: { type: "number", minimum: 0, maximum: 3, default: 1.2, description: "Food to store, as a multiple of what a winter takes." },
     feast: { type: "boolean", default: true, description: "Feast while there are empty beds, so that settlers come twice as fast." },
   },
 };
@@ -15,7 +15,7 @@ export function createPolicy(k) {
   /** @type {MatchData} */
   let rules;
 
-  /** Person-days of food and firewood to have in store when winter starts, or for the rest of it. @param {Observation} obs */
+  /** Person-days of the coming winter to provide for, or of the rest of this one. @param {Observation} obs */
   function winterNeed(obs) {
     const days = obs.season === "winter" ? rules.seasonDays - (obs.day % rules.seasonDays) : rules.seasonDays;
     const margin = k.winterStores + (obs.orders.focus === "safety" ? 0.2 : 0);
