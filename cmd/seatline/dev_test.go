@@ -61,6 +61,13 @@ func TestDevPlaysStopsAndKeepsItsData(t *testing.T) {
 	assert.Contains(t, startDev(t, dir).refusal(), "another process is using the database")
 	assert.Empty(t, first.stop(syscall.SIGINT), "--json prints one line and no more")
 
+	between := startDev(t, dir, "--json", "--example", "colony", "--role", "warden")
+	var colony dev.Info
+	require.NoError(t, json.Unmarshal([]byte(between.readThrough("{")), &colony))
+	assert.Equal(t, colony.URL+"/status/", colony.ConsoleURL)
+	assert.NotNil(t, servicetest.Connect(t, colony.MCPURL, colony.CommanderToken).Begin().Get("observation.defence"))
+	assert.Empty(t, between.stop(syscall.SIGINT))
+
 	second := startDev(t, dir)
 	text := second.readThrough("Ctrl-C")
 	assert.Contains(t, text, info.StudioKey)

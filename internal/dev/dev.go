@@ -1,4 +1,4 @@
-// Package dev runs the whole service and the demo game in one process, for `seatline dev`.
+// Package dev runs the whole service and a game in one process, for `seatline dev`.
 package dev
 
 import (
@@ -25,7 +25,9 @@ import (
 // Config says where to listen and where to keep data.
 type Config struct {
 	Listen, Data string
-	Log          *slog.Logger
+	// Folder, if set, is played in place of Tag.
+	Folder *Folder
+	Log    *slog.Logger
 }
 
 // Info is what a user needs to start playing.
@@ -35,10 +37,21 @@ type Info struct {
 	MCPURL         string `json:"mcpUrl"`
 	CommanderToken string `json:"commanderToken"`
 	ConsoleURL     string `json:"consoleUrl"`
+
+	// Game and Title are the manifest's id and title.
+	Game, Title string `json:"-"`
 }
 
 // Run serves until ctx ends, and calls ready once a seat is waiting for the demo commander.
 func Run(ctx context.Context, cfg Config, ready func(Info)) (err error) {
+	start := startTag
+	if cfg.Folder != nil {
+		// A mistake in the folder need not wait for the database.
+		if _, _, err := cfg.Folder.read(cfg.Folder.Files); err != nil {
+			return err
+		}
+		start = cfg.Folder.start
+	}
 	public, err := net.Listen("tcp", cfg.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
@@ -96,29 +109,59 @@ func Run(ctx context.Context, cfg Config, ready func(Info)) (err error) {
 	if err != nil {
 		return err
 	}
-	demo, err := tag.Setup(ctx, client)
+	// Stopped after the game, which needs it to abort its match.
+	parts.start(func(ctx context.Context) error {
+		<-ctx.Done()
+		client.Close()
+		return nil
+	})
+	on := stage{client: client, origin: origin, pages: pages, parts: &parts, log: cfg.Log}
+	playing, err := start(ctx, on)
 	if err == nil {
-		err = saved.keepToken(ctx, st, client, demo.Commander)
+		err = saved.keepToken(ctx, st, client, playing.commander)
 	}
 	if err != nil {
-		client.Close()
 		return err
 	}
-	host := tag.NewHost(client, tag.HostConfig{Owner: demo.Owner, Commander: demo.Commander, Log: cfg.Log})
-	pages.Handle("/watch/", http.StripPrefix("/watch", host.Handler()))
-	pages.Handle("/{$}", http.RedirectHandler("/watch/", http.StatusFound))
-	parts.start(func(ctx context.Context) error {
-		defer client.Close()
-		return host.Run(ctx)
-	})
-
 	select {
-	case <-host.Ready():
-		ready(Info{URL: origin.String(), StudioKey: saved.StudioKey, MCPURL: demo.MCPURL, CommanderToken: saved.CommanderToken, ConsoleURL: origin.String() + "/watch/"})
+	case <-playing.seated:
+		info := playing.info
+		info.URL, info.StudioKey, info.CommanderToken = origin.String(), saved.StudioKey, saved.CommanderToken
+		ready(info)
 	case <-ctx.Done():
 	}
 	<-ctx.Done()
 	return nil
+}
+
+// stage is the running service, as a game needs it.
+type stage struct {
+	client *game.Client
+	origin *url.URL
+	pages  *http.ServeMux
+	parts  *stack
+	log    *slog.Logger
+}
+
+// demo is a game that has started on a stage.
+type demo struct {
+	info      Info // without the studio's part
+	commander string
+	// seated is closed once the first match waits for the commander.
+	seated <-chan struct{}
+}
+
+func startTag(ctx context.Context, on stage) (demo, error) {
+	made, err := tag.Setup(ctx, on.client)
+	if err != nil {
+		return demo{}, err
+	}
+	host := tag.NewHost(on.client, tag.HostConfig{Owner: made.Owner, Commander: made.Commander, Log: on.log})
+	on.pages.Handle("/watch/", http.StripPrefix("/watch", host.Handler()))
+	on.pages.Handle("/{$}", http.RedirectHandler("/watch/", http.StatusFound))
+	on.parts.start(host.Run)
+	info := Info{MCPURL: made.MCPURL, ConsoleURL: on.origin.String() + "/watch/", Game: tag.GameID, Title: "Tag"}
+	return demo{info, made.Commander, host.Ready()}, nil
 }
 
 // originOf is the URL at which this machine reaches a listener.

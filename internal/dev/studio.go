@@ -1,6 +1,7 @@
 package dev
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,8 @@ type studio struct {
 	StudioKey      string `json:"studioKey"`
 	LiveKey        string `json:"liveKey"`
 	CommanderToken string `json:"commanderToken"`
+	// Tokens has that of every game's demo commander, by its id, so that changing games loses none.
+	Tokens map[string]string `json:"commanderTokens"`
 	// DatabaseURL is good for this run alone.
 	DatabaseURL string `json:"databaseUrl"`
 
@@ -34,7 +37,7 @@ type studio struct {
 
 // loadStudio returns the studio "dev" with a test key that works, and makes it on the first run.
 func loadStudio(ctx context.Context, st *store.Store, dir, databaseURL string) (*studio, error) {
-	s := &studio{path: filepath.Join(dir, "dev.json")}
+	s := &studio{Tokens: map[string]string{}, path: filepath.Join(dir, "dev.json")}
 	data, err := os.ReadFile(s.path)
 	if err == nil {
 		err = json.Unmarshal(data, s)
@@ -64,6 +67,7 @@ func loadStudio(ctx context.Context, st *store.Store, dir, databaseURL string) (
 
 // keepToken makes a token for the demo commander, unless the saved one still works.
 func (s *studio) keepToken(ctx context.Context, st *store.Store, client *game.Client, commander string) error {
+	s.CommanderToken = cmp.Or(s.Tokens[commander], s.CommanderToken)
 	agent, err := (&commanders.Service{Store: st}).Authenticate(ctx, s.CommanderToken)
 	if err != nil || agent.Commander != commander {
 		rotated, err := client.Commanders.RotateCommanderToken(ctx, &pb.RotateCommanderTokenRequest{Commander: commander})
@@ -72,6 +76,7 @@ func (s *studio) keepToken(ctx context.Context, st *store.Store, client *game.Cl
 		}
 		s.CommanderToken = rotated.GetToken()
 	}
+	s.Tokens[commander] = s.CommanderToken
 	return s.save()
 }
 
