@@ -12,8 +12,10 @@ import (
 var textFiles embed.FS
 
 var texts = template.Must(template.New("").
-	Funcs(template.FuncMap{"join": strings.Join, "line": oneLine, "number": number}).
+	Funcs(template.FuncMap{"join": strings.Join, "line": oneLine, "number": number, "outline": outline, "last": last}).
 	ParseFS(textFiles, "texts/*.md"))
+
+func last(values []string) string { return values[len(values)-1] }
 
 // game is a manifest as the texts see it: with only the modes that are served.
 type game struct {

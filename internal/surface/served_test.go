@@ -57,6 +57,37 @@ func TestTextsNameOnlyWhatIsListed(t *testing.T) {
 	}
 }
 
+func TestTextsSpeakOfAModeOnlyWhereTheGameHasIt(t *testing.T) {
+	all := readable(t, surface.New(awkward(t)))
+	for word, without := range map[string][]string{
+		"starter":     {`["js", "wasm"]`, `["wasm"]`},
+		"javascript":  {`["js", "wasm"]`, `["wasm"]`},
+		"wasm|webass": {`["js", "wasm"]`, `["js"]`},
+		"practi[cs]e": {`"practice": {"maxTicks": 1000, "concurrent": 1},`, ""},
+		"publish":     {`"pool": {"maxPublishedPerPrincipal": 2},`, ""},
+	} {
+		mention := regexp.MustCompile("(?i)" + word)
+		assert.Regexp(t, mention, all["playerthree-policy-author/SKILL.md"]+all["modes"])
+		for place, text := range readable(t, surface.New(awkward(t, without...))) {
+			assert.Empty(t, mention.FindString(text), place)
+		}
+	}
+}
+
+func TestTheAuthorsSkillNamesEachOfItsFilesAndNoOther(t *testing.T) {
+	named := regexp.MustCompile(`[a-z]+\.md`)
+	for _, name := range []string{"small", "wasm only", "every mode"} {
+		skill := surface.New(samples(t)[name]).Skills[3]
+		var paths []string
+		for _, f := range skill.Files[1:] {
+			paths = append(paths, f.Path)
+		}
+		mentions := named.FindAllString(skill.Files[0].Text, -1)
+		assert.Subset(t, paths, mentions, name)
+		assert.Subset(t, mentions, paths, name)
+	}
+}
+
 func TestTextsNameOnlyTopicsThatExist(t *testing.T) {
 	named := regexp.MustCompile("[Tt]opic `([a-z-]+)`|Topic ([a-z-]+) |See topic ([a-z-]+)")
 	for _, name := range []string{"no policy", "every mode"} {

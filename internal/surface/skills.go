@@ -36,7 +36,7 @@ func skills(g *game, c *catalog) []Skill {
 		newSkill(ownerSkill, "What your owner decides: mandate, scopes, and what plays while you are away.", g.render("owner.md")),
 	}
 	if g.Policy != nil {
-		list = append(list, newSkill(policySkill, "How to write, deploy and debug a script that plays at game speed.", g.render("policy-author.md")))
+		list = append(list, authorSkill(g))
 	}
 	list = append(list, referenceSkill(g, c))
 	for _, studio := range g.Skills {
@@ -47,6 +47,21 @@ func skills(g *game, c *catalog) []Skill {
 		list = append(list, skill)
 	}
 	return list
+}
+
+// authorSkill keeps the loop in its SKILL.md. The rest is in files, which an agent that only tunes a starter never pays for.
+func authorSkill(g *game) Skill {
+	var files []File
+	add := func(path string) { files = append(files, newFile(path, g.render("policy-"+path))) }
+	if g.JS {
+		add("script.md")
+	}
+	if g.WASM {
+		add("wasm.md")
+	}
+	add("errors.md")
+	add("library.md")
+	return newSkill(policySkill, "How to deploy, improve and steer a program that plays at game speed.", g.render("policy-author.md"), files...)
 }
 
 // referenceSkill binds the generated topics into a few files, however many topics there are.

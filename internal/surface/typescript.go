@@ -58,17 +58,6 @@ func (t *tsModule) render(intents []manifest.Intent) string {
 
 type tsWriter struct{ strings.Builder }
 
-func (b *tsWriter) policyABI(m *manifest.Manifest) {
-	if m.MatchData == nil {
-		b.WriteString("/** This game has no match data. */\nexport type MatchData = unknown;\n\n")
-	}
-	if m.ObservationScope != nil {
-		b.WriteString("/** A policy's `detail`: more sections to see in full. */\nexport type Detail = Section[] | \"all\";\n\n")
-	}
-	b.WriteString("/** A policy's `init`: called once, before the first `think`. */\nexport type Init = (matchData: MatchData) => void;\n\n" +
-		"/** A policy's `think`: returns the intents for one observation. */\nexport type Think = (obs: Observation) => Intent[];\n")
-}
-
 func (b *tsWriter) comment(indent, doc string) {
 	if doc != "" {
 		fmt.Fprintf(b, "%s/** %s */\n", indent, strings.ReplaceAll(doc, "*/", `*\/`))

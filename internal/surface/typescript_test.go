@@ -14,7 +14,7 @@ import (
 
 // Each @ts-expect-error fails the compile if the types let its line through.
 const usage = `
-import type { Observation, Intent, MoveIntent, Think, Init, Detail } from "./game";
+import type { Observation, Intent, MoveIntent, Think, Init, Detail, Modes, Starter } from "./game";
 import type { Intent as ScoutIntent } from "./scout";
 
 export const observations: Observation[] = %s;
@@ -24,6 +24,17 @@ export const init: Init = (data) => { data.heights[0][0].toFixed(); };
 export const think: Think = (obs) =>
   obs.units.flatMap((u) => u.jobs).map((job) => ({ kind: "move", x: job.kind === "guard" ? job.who.length : 0 }));
 
+export const modes: Modes = { raid: { doc: "Go.", params: { x: { t: "opt", item: { t: "int", min: 0, max: 9 } } } }, rest: {} };
+export const steered: Think<{ mode: "raid"; params: { x: number } }> = (_, { params }) => [{ kind: "move", x: params.x }];
+export const starter: Starter<{ x: number }> = {
+  knobs: { type: "object" },
+  createPolicy: ({ x }) => ({ modes, detail, init, defaultDirective: { mode: "rest" }, think: (_, d) => d.mode === "rest" ? [] : [{ kind: "move", x }] }),
+};
+
+// @ts-expect-error
+export const unbounded: Modes = { raid: { params: { x: { t: "int" } } } };
+// @ts-expect-error
+export const thoughtless: Starter = { knobs: {}, createPolicy: () => ({ modes }) };
 // @ts-expect-error
 export const missing: MoveIntent = { kind: "move" };
 // @ts-expect-error
