@@ -39,8 +39,9 @@ func TestBetterPlayWins(t *testing.T) {
 		{"easy over idle", easy, idle, 200, 0.95},
 		{"medium over easy", medium, easy, 200, 0.9},
 		{"hard over medium", hard, medium, 200, 0.9},
-		{"policy over hard", examplePolicy(0), hard, 50, 0.8},
-		{"policy two ticks late over hard", examplePolicy(2), hard, 50, 0.65},
+		{"simple over medium", sandboxed(t, starter("simple.js", ""), nil, 0), medium, 20, 0.8},
+		{"planner over hard", sandboxed(t, starter("planner.js", ""), nil, 0), hard, 50, 0.8},
+		{"planner two ticks late over hard", sandboxed(t, starter("planner.js", ""), nil, 2), hard, 50, 0.65},
 		{"slow hand over easy", byHand, easy, 200, 0.5},
 	} {
 		t.Run(pair.name, func(t *testing.T) {

@@ -2,7 +2,7 @@
 // a second. It shows all that a studio writes: a manifest, an adapter and bots.
 //
 // A match is a pure function of its seed and its intents. [Definition] plugs it into the SDK, and
-// [Host] keeps a match open for one commander and serves a page to watch it on.
+// [Host] keeps a match open for one commander, serves a page to watch it on, and plays practice runs.
 package tag
 
 import _ "embed"
@@ -15,5 +15,5 @@ import _ "embed"
 //go:embed manifest.json
 var Manifest []byte
 
-// GameID is the manifest's id.
-const GameID = "tag"
+// GameID and Version are the manifest's id and version.
+const GameID, Version = "tag", "1.1.0"

@@ -11,13 +11,18 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/seatline/seatline/examples/tag/watch"
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/sdk/go/game"
 )
 
-const abortTimeout = 3 * time.Second
+const (
+	abortTimeout = 3 * time.Second
+	// A job mostly waits for the policy's answer, so there can be more of them than cores.
+	simulatorCapacity = 8
+)
 
 // HostConfig says whom a [Host] seats, and in what kind of match.
 type HostConfig struct {
@@ -33,7 +38,7 @@ type HostConfig struct {
 	Log *slog.Logger
 }
 
-// Host keeps one commander in a match of Tag against a bot.
+// Host keeps one commander in a match of Tag against a bot, and is the simulator that every commander practises on.
 type Host struct {
 	client    *game.Client
 	cfg       HostConfig
@@ -55,7 +60,7 @@ func NewHost(client *game.Client, cfg HostConfig) *Host {
 // Handler serves the watch page at "/". Mount it with http.StripPrefix, under a path that ends in a slash.
 func (h *Host) Handler() http.Handler { return h.page }
 
-// Ready is closed once the first match is waiting for the commander.
+// Ready is closed once practice works, and the first match is waiting for the commander.
 func (h *Host) Ready() <-chan struct{} { return h.ready }
 
 // Run frees the commander from any open match, and plays match after match until ctx ends. It then
@@ -63,16 +68,24 @@ func (h *Host) Ready() <-chan struct{} { return h.ready }
 // is refused, and outlasts any other failure.
 func (h *Host) Run(ctx context.Context) error {
 	defer h.page.Close()
-	err := h.host(ctx)
-	if ctx.Err() != nil {
-		return nil
+	tasks, running := errgroup.WithContext(ctx)
+	tasks.Go(func() error {
+		return h.client.Simulate(running, game.SimulatorConfig{Game: GameID, Version: Version, Capacity: simulatorCapacity}, Definition)
+	})
+	tasks.Go(func() error { return h.host(running) })
+	if err := tasks.Wait(); ctx.Err() == nil {
+		return err
 	}
-	return err
+	return nil
 }
 
 func (h *Host) host(ctx context.Context) error {
 	if err := h.evict(ctx); err != nil {
 		return err
+	}
+	// Simulate's first call may still be on its way. This one takes no job, and counts as a simulator until then.
+	if _, err := h.client.Simulators.TakeJobs(ctx, &seatlinev1.TakeJobsRequest{Game: GameID, Version: Version}); err != nil {
+		return fmt.Errorf("offer practice: %w", err)
 	}
 	var last string // the id of this host's latest match
 	for ctx.Err() == nil {

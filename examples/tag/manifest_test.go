@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"os"
+	"regexp"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -29,6 +30,28 @@ func assertFile(t *testing.T, path string, want []byte) {
 	assert.True(t, bytes.Equal(want, got), "%s is stale; %s", path, stale)
 }
 
+const scriptHead = "// Made from maze.js and tactics.js: a policy as one plain script.\n"
+
+const scriptThink = `
+function think(obs) {
+  // With no map there is nothing to plan on, but the game still finds the way to a gem.
+  if (!width) return [obs.you.it ? { kind: "chase" } : { kind: "move", x: obs.gems[0].x, y: obs.gems[0].y }];
+  return orders(obs, obs.you.it ? hunt(obs) : run(obs));
+}
+`
+
+func read(t testing.TB, path string) []byte {
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return data
+}
+
+// A script cannot import, so it gets the modules' text. A bundler would drop the comments, which agents learn from.
+func TestGeneratedScript(t *testing.T) {
+	modules := scriptHead + "\n" + string(read(t, "skill/maze.js")) + "\n" + string(read(t, "skill/tactics.js"))
+	assertFile(t, "skill/policy.js", []byte(regexp.MustCompile(`(?m)^(import .*\n|export )`).ReplaceAllString(modules, "")+scriptThink))
+}
+
 // The skill is edited as files in skill/, and copied into the manifest's JSON strings.
 func TestGeneratedManifestHoldsTheSkill(t *testing.T) {
 	var want []byte
@@ -36,9 +59,7 @@ func TestGeneratedManifestHoldsTheSkill(t *testing.T) {
 		for _, file := range checked(t).Skills[0].Files {
 			key := []byte(`"` + file.Path + `": `)
 			if indent, rest, found := bytes.Cut(line, key); found {
-				text, err := os.ReadFile("skill/" + file.Path)
-				require.NoError(t, err)
-				quoted, err := jsontext.AppendQuote(nil, text)
+				quoted, err := jsontext.AppendQuote(nil, read(t, "skill/"+file.Path))
 				require.NoError(t, err)
 				line = bytes.Join([][]byte{indent, key, quoted, rest[bytes.LastIndexByte(rest, '"')+1:]}, nil)
 			}
@@ -73,6 +94,7 @@ func TestManifestCanGoLiveAsItIs(t *testing.T) {
 	assert.Empty(t, m.FreeText())
 	assert.Empty(t, m.Warnings())
 	assert.Equal(t, GameID, m.ID)
+	assert.Equal(t, Version, m.Version)
 	assert.Equal(t, tickRate, m.TickRate)
 	policy := m.Control.Policy
 	assert.GreaterOrEqual(t, m.Control.Intents.PerSecond, policy.Hz*float64(policy.MaxIntentsPerCall)+10, "the agent needs room beside its policy")
@@ -105,16 +127,11 @@ func TestEveryOutputFitsItsSchema(t *testing.T) {
 func TestThePolicyPlaysTheSamplesWithOrWithoutTheMap(t *testing.T) {
 	sandbox, err := engine()
 	require.NoError(t, err)
-	read := func(path string) []byte {
-		data, err := os.ReadFile(path)
-		require.NoError(t, err)
-		return data
-	}
-	for _, matchData := range [][]byte{read("match-data.json"), nil} {
-		runner := sandbox.Run(checked(t), policyrunner.Program{Runtime: "js", Code: read("skill/policy.js")}, 0, matchData)
+	for _, matchData := range [][]byte{read(t, "match-data.json"), nil} {
+		runner := sandbox.Run(checked(t), policyrunner.Program{Runtime: "js", Code: read(t, "skill/policy.js")}, 0, matchData)
 		t.Cleanup(runner.Close)
 		var intents [][]byte
-		for observation := range bytes.Lines(read("observations.jsonl")) {
+		for observation := range bytes.Lines(read(t, "observations.jsonl")) {
 			result, err := runner.Think(observation, nil)
 			require.NoError(t, err)
 			intents = append(intents, result.Intents...)

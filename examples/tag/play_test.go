@@ -2,7 +2,6 @@ package tag
 
 import (
 	"context"
-	"os"
 	"sync"
 	"testing"
 
@@ -49,18 +48,18 @@ func builtIn(level Opponent) entrant {
 	}
 }
 
-// examplePolicy runs the skill's policy in the real sandbox. Its intents arrive lag ticks late.
-func examplePolicy(lag int) entrant {
+// sandboxed runs a policy in the real sandbox, under a directive or with none. Its intents arrive lag ticks late.
+func sandboxed(t testing.TB, artifact policyrunner.Artifact, directive []byte, lag int) entrant {
+	sandbox, err := engine()
+	require.NoError(t, err)
+	program, err := sandbox.Build(t.Context(), checked(t), artifact)
+	require.NoError(t, err)
 	return func(t testing.TB, w *world, seat game.Seat, seed int64) game.Bot {
-		sandbox, err := engine()
-		require.NoError(t, err)
-		code, err := os.ReadFile("skill/policy.js")
-		require.NoError(t, err)
-		runner := sandbox.Run(checked(t), policyrunner.Program{Runtime: "js", Code: code}, uint64(seed), encode(t, w.MatchData(seat)))
+		runner := sandbox.Run(checked(t), program, uint64(seed), encode(t, w.MatchData(seat)))
 		t.Cleanup(runner.Close)
 		underway := make([][]any, lag)
 		return game.BotFunc(func(observation any) []any {
-			result, err := runner.Think(encode(t, observation), nil)
+			result, err := runner.Think(encode(t, observation), directive)
 			require.NoError(t, err)
 			require.Zero(t, result.Dropped)
 			var intents []any

@@ -1,30 +1,30 @@
-// A policy for Tag. Running, it plans two gems ahead and keeps out of IT's reach; as IT, it cuts the runner off.
+// Made from maze.js and tactics.js: a policy as one plain script.
 
-// How many steps of lead over IT a gem must leave, by the owner's directive.
-const MARGIN = { greedy: 1, balanced: 3, cautious: 5 };
-const TICKS_PER_STEP = 4;
+// The map, distances round its walls, and turning a plan into intents. A cell is the number y * width + x.
 
 let width = 0;
-let neighbours = []; // by cell: the open cells next to it
 let fields = []; // by cell: the steps from it to every other
 let sent = -1; // the cell of the last move order
+
+// By cell: the open cells next to it. Empty until init.
+const neighbours = [];
 
 function init(map) {
   if (!map) return; // `seatline policy try` without --match-data
   width = map.width;
-  const open = (x, y) => y >= 0 && y < map.height && map.rows[y][x] === ".";
-  neighbours = [];
   fields = [];
+  const open = (x, y) => y >= 0 && y < map.height && map.rows[y][x] === ".";
   for (let y = 0; y < map.height; y++) {
     for (let x = 0; x < width; x++) {
       const around = [[x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]];
-      neighbours.push(around.filter(([a, b]) => open(a, b)).map(([a, b]) => b * width + a));
+      neighbours[y * width + x] = around.filter(([a, b]) => open(a, b)).map(([a, b]) => b * width + a);
     }
   }
 }
 
 const cell = (p) => p.y * width + p.x;
 
+// The steps from start to each cell, and -1 for a wall.
 function stepsFrom(start) {
   if (fields[start]) return fields[start];
   const steps = new Int16Array(neighbours.length).fill(-1);
@@ -42,6 +42,25 @@ function stepsFrom(start) {
   return (fields[start] = steps);
 }
 
+const canDash = (obs) => obs.mayDash && obs.you.dashIn === 0 && obs.you.frozen === 0;
+
+// The intents for a plan {target, dash}. An order lasts, so a move is sent only when it is new.
+function orders(obs, { target, dash }) {
+  const intents = [];
+  if (target !== cell(obs.you) && (target !== sent || obs.you.order !== "walk")) {
+    sent = target;
+    intents.push({ kind: "move", x: target % width, y: Math.floor(target / width) });
+  }
+  if (dash && canDash(obs)) intents.push({ kind: "dash" });
+  return intents;
+}
+
+// Plans for each side of the chase. Each returns {target, dash}, for orders in maze.js.
+
+// How many steps of lead over IT a gem must leave, by the owner's directive.
+const MARGIN = { greedy: 1, balanced: 3, cautious: 5 };
+const TICKS_PER_STEP = 4;
+
 // The gem that starts the best-paying pair, among those allowed.
 function bestGem(from, gems, allowed) {
   let best = -1, bestRate = 0;
@@ -58,7 +77,7 @@ function bestGem(from, gems, allowed) {
   return best;
 }
 
-// The next step towards the cell that keeps us out of IT's reach for longest.
+// The cell that keeps us out of IT's reach for longest.
 function escape(me, threat) {
   const mine = stepsFrom(me);
   let best = me, bestScore = -Infinity;
@@ -70,17 +89,24 @@ function escape(me, threat) {
   return best;
 }
 
-function run(obs) {
+// Running: takes the best gem that leaves margin steps of lead over IT, and otherwise flees.
+function run(obs, margin = MARGIN[obs.style]) {
   const me = cell(obs.you), threat = stepsFrom(cell(obs.rival));
   const headStart = obs.rival.frozen / TICKS_PER_STEP;
   const gap = threat[me] + headStart;
   const stale = obs.tick - obs.rival.seenAt > 30 + 2 * obs.rival.frozen;
   const safe = (c, steps) =>
-    stale || threat[c] + headStart - steps > MARGIN[obs.style] || obs.swapIn < TICKS_PER_STEP * (gap - 1) / 2;
+    stale || threat[c] + headStart - steps > margin || obs.swapIn < TICKS_PER_STEP * (gap - 1) / 2;
   const gem = bestGem(me, obs.gems, safe);
   return { target: gem >= 0 ? gem : escape(me, threat), dash: obs.rival.visible && gap <= 3 };
 }
 
+// Running: takes no gem, and keeps away from IT.
+function flee(obs) {
+  return { ...run(obs), target: escape(cell(obs.you), stepsFrom(cell(obs.rival))) };
+}
+
+// IT: cuts the runner off.
 function hunt(obs) {
   const me = cell(obs.you), rival = cell(obs.rival);
   const gap = stepsFrom(rival)[me];
@@ -99,16 +125,14 @@ function hunt(obs) {
   return { target: me === rival ? at : rival, dash: false };
 }
 
+// IT: stands on the richest gem, and goes for a runner that comes within reach steps.
+function guard(obs, reach) {
+  if (obs.rival.visible && stepsFrom(cell(obs.rival))[cell(obs.you)] <= reach) return hunt(obs);
+  return { target: cell(obs.gems.reduce((a, b) => (b.value > a.value ? b : a))), dash: false };
+}
+
 function think(obs) {
   // With no map there is nothing to plan on, but the game still finds the way to a gem.
   if (!width) return [obs.you.it ? { kind: "chase" } : { kind: "move", x: obs.gems[0].x, y: obs.gems[0].y }];
-
-  const { target, dash } = obs.you.it ? hunt(obs) : run(obs);
-  const intents = [];
-  if (target !== cell(obs.you) && (target !== sent || obs.you.order !== "walk")) {
-    sent = target;
-    intents.push({ kind: "move", x: target % width, y: Math.floor(target / width) });
-  }
-  if (dash && obs.mayDash && obs.you.dashIn === 0 && obs.you.frozen === 0) intents.push({ kind: "dash" });
-  return intents;
+  return orders(obs, obs.you.it ? hunt(obs) : run(obs));
 }
