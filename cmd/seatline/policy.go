@@ -22,6 +22,9 @@ type policyCmd struct {
 	New   policyNewCmd   `cmd:"" help:"Start a TypeScript policy, with the game's types."`
 	Build policyBuildCmd `cmd:"" help:"Build and load a policy as the service would."`
 	Try   policyTryCmd   `cmd:"" help:"Run a policy over recorded observations, in the sandbox that matches use."`
+
+	Practice policyPracticeCmd `cmd:"" help:"Play a policy against a running game's bots."`
+	Deploy   policyDeployCmd   `cmd:"" help:"Make a policy a commander's active one, in a running game."`
 }
 
 type policyTryCmd struct {
