@@ -15,5 +15,8 @@ import _ "embed"
 //go:embed manifest.json
 var Manifest []byte
 
-// GameID and Version are the manifest's id and version.
-const GameID, Version = "tag", "1.1.0"
+// The manifest's id and version.
+const (
+	GameID  = "tag"
+	Version = "1.1.0"
+)
