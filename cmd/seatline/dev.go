@@ -16,7 +16,7 @@ type devCmd struct {
 	Game    string `xor:"game" type:"existingdir" placeholder:"DIR" help:"Host the game in this folder, and reload it on each save."`
 	Example string `xor:"game" placeholder:"tag|colony" help:"Play this built-in game (tag)."`
 
-	Role    string `group:"Hosted games" help:"The demo commander's role (the manifest's first)."`
+	Role    string `group:"Hosted games" placeholder:"ROLE" help:"The demo commander's role (the manifest's first)."`
 	Bots    string `group:"Hosted games" placeholder:"LEVEL" help:"The bots in the other seats (the middle one of the manifest's opponents)."`
 	Clock   string `group:"Hosted games" placeholder:"realtime|lockstep" help:"The clock of each match (realtime)."`
 	Options string `group:"Hosted games" placeholder:"JSON" help:"The options of each match."`

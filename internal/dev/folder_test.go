@@ -187,6 +187,17 @@ func TestAModuleThatFailsInPlayIsReportedWithItsLine(t *testing.T) {
 	a.seated(first)
 }
 
+func TestAModuleThatCannotStartIsNotTriedUntilTheNextSave(t *testing.T) {
+	a := newAuthor(t)
+	a.edit("manifest.json", `"skills"`, `"matchOptions": {"t": "obj", "fields": {"wet": {"t": "opt", "item": {"t": "bool"}}}}, "skills"`)
+	a.edit("game.ts", "createGame() {", `createGame({ options }) { if (options.wet) throw new Error("slipped");`)
+	a.play(Folder{Options: `{"wet": true}`})
+	assert.Equal(t, 1, strings.Count(a.told("failed before its first tick"), "slipped"))
+	a.edit("game.ts", "options.wet", "options.dry")
+	a.shown("Waiting for the agent")
+	assert.Equal(t, "waiting", a.seated(nil).GetState())
+}
+
 func TestTheCommanderFollowsTheRoleAndOutlivesARun(t *testing.T) {
 	a := newAuthor(t)
 	a.edit("manifest.json", `["anchor"]`, `["anchor", "caller"]`, `{"anchor": "`, `{"caller": "Calls.", "anchor": "`)

@@ -2,6 +2,7 @@ package dev
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
@@ -23,6 +24,12 @@ func (h *host) keepSeated(ctx context.Context) error {
 		}
 		if err := h.follow(ctx); err != nil || h.match != nil {
 			return err
+		}
+	}
+	// A module that fails before its first tick does not wait for the agent, so it would fail five times a second.
+	if len(h.results) > 0 {
+		if last := h.results[0]; last.GetResult().GetFailure() != "" && last.GetResult().GetTicks() == 0 && last.GetVersion() == h.game.Manifest.Version {
+			return errors.New("the module failed before its first tick; the next save that changes it seats another match")
 		}
 	}
 	if err := h.prepareCommander(ctx); err != nil {
