@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/matches"
 )
 
@@ -51,6 +52,21 @@ func TestJobEndsAtOnceWhenItsResultCouldMeanNothing(t *testing.T) {
 				require.Equal(t, c.fault, r.store.ended().Fault)
 				require.Equal(t, matches.Aborted, r.game.result.GetDisposition())
 			})
+		})
+	}
+}
+
+func TestOnlyAJobCanBeGivenUp(t *testing.T) {
+	for _, job := range []bool{true, false} {
+		bubble(t, func(r *rig) {
+			if job {
+				r.simulate(stepper, matches.Job{MaxTicks: 100})
+			} else {
+				r.begin()
+			}
+			require.NoError(t, r.Deliver(r.game, &pb.MatchUplink{GaveUp: true}))
+			r.exchange()
+			require.Equal(t, job, r.game.result.GetDisposition() == matches.Interrupted)
 		})
 	}
 }

@@ -39,6 +39,9 @@ func (m *Match) takeUplink(from Carrier, up *pb.MatchUplink) {
 			m.failJob(GuardFault)
 		}
 	}
+	if up.GetGaveUp() && m.cfg.Job != nil {
+		m.end(Interrupted)
+	}
 	if to.refusal != nil || l.heard.Sub(to.at) >= answerAfter || l.frames.received-to.received >= answerFrames {
 		to.due = true
 	}

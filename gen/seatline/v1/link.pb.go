@@ -137,7 +137,9 @@ type MatchUplink struct {
 	// If the service lacks earlier ones, it skips them and marks the record incomplete.
 	Oldest int64 `protobuf:"varint,6,opt,name=oldest,proto3" json:"oldest,omitempty"`
 	// The game's tick now.
-	Tick          int64 `protobuf:"varint,7,opt,name=tick,proto3" json:"tick,omitempty"`
+	Tick int64 `protobuf:"varint,7,opt,name=tick,proto3" json:"tick,omitempty"`
+	// A simulator's job only: the game cannot finish it. The job fails now, and not after 10 s of silence.
+	GaveUp        bool `protobuf:"varint,8,opt,name=gave_up,json=gaveUp,proto3" json:"gave_up,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -219,6 +221,13 @@ func (x *MatchUplink) GetTick() int64 {
 		return x.Tick
 	}
 	return 0
+}
+
+func (x *MatchUplink) GetGaveUp() bool {
+	if x != nil {
+		return x.GaveUp
+	}
+	return false
 }
 
 // The results of the game's adapter calls since its last frame. A tick with nothing to say needs none.
@@ -1257,7 +1266,7 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\amatches\x18\x01 \x03(\v2\x18.seatline.v1.MatchUplinkR\amatches\x12\x17\n" +
 	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\"@\n" +
 	"\bDownlink\x124\n" +
-	"\amatches\x18\x01 \x03(\v2\x1a.seatline.v1.MatchDownlinkR\amatches\"\xb7\x01\n" +
+	"\amatches\x18\x01 \x03(\v2\x1a.seatline.v1.MatchDownlinkR\amatches\"\xd0\x01\n" +
 	"\vMatchUplink\x12\x14\n" +
 	"\x05match\x18\x01 \x01(\tR\x05match\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\x03R\x05epoch\x12\f\n" +
@@ -1265,7 +1274,8 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\x06frames\x18\x04 \x03(\v2\x12.seatline.v1.FrameR\x06frames\x12\x16\n" +
 	"\x06newest\x18\x05 \x01(\x03R\x06newest\x12\x16\n" +
 	"\x06oldest\x18\x06 \x01(\x03R\x06oldest\x12\x12\n" +
-	"\x04tick\x18\a \x01(\x03R\x04tick\"\x99\x02\n" +
+	"\x04tick\x18\a \x01(\x03R\x04tick\x12\x17\n" +
+	"\agave_up\x18\b \x01(\bR\x06gaveUp\"\x99\x02\n" +
 	"\x05Frame\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\x03R\x03seq\x12\x12\n" +
 	"\x04tick\x18\x02 \x01(\x03R\x04tick\x12,\n" +

@@ -13,11 +13,13 @@ import (
 	"connectrpc.com/connect/v2"
 
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
 )
 
 const (
 	maxJobsPerCall = 64
 	jobWait        = 20 * time.Second
+	giveUpWait     = time.Second
 	// minJobWait keeps a service that answers at once, with no job, from being hammered.
 	minJobWait = 250 * time.Millisecond
 )
@@ -160,8 +162,19 @@ func (s *simulator) play(ctx context.Context, job *seatlinev1.Match) {
 	defer s.free.Add(1)
 	m, err := s.client.open(&seatlinev1.CreateMatchResponse{Match: job}, s.def)
 	if err == nil {
-		_, _ = m.Run(ctx) // The result is the service's, and a match logs its own failure.
+		_, err = m.Run(ctx) // The result is the service's, and a match logs its own failure.
 	} else if !errors.Is(err, ErrClosed) {
 		s.client.cfg.Log.Error("cannot make the game for a job", "match", job.GetId(), "error", err)
 	}
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		s.giveUp(job)
+	}
+}
+
+// giveUp spares an agent the wait for a job's silence, which is what tells the service if this call fails.
+func (s *simulator) giveUp(job *seatlinev1.Match) {
+	ctx, cancel := context.WithTimeout(s.client.life, giveUpWait)
+	defer cancel()
+	link := seatlinev1connect.NewLinkServiceClient(s.client.management.rpc(s.client.cfg.URL))
+	_, _ = link.Exchange(ctx, &seatlinev1.Uplink{Matches: []*seatlinev1.MatchUplink{{Match: job.GetId(), GaveUp: true}}})
 }

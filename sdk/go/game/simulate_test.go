@@ -3,6 +3,7 @@ package game_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
@@ -166,6 +167,10 @@ func TestAJobThatFailsHarmsNoOther(t *testing.T) {
 		assert.NotNil(t, jobs[3].now().result)
 		assert.Len(t, r.log.lines("no such map"), 1)
 		assert.Len(t, r.log.lines("the board fell over"), 1)
+		for i, job := range jobs {
+			gaveUp := slices.ContainsFunc(job.now().uplinks, func(up arrival) bool { return up.GetGaveUp() })
+			assert.Equal(t, i == 1 || i == 2, gaveUp, "job %d", i)
+		}
 
 		heard := len(jobs[0].now().uplinks)
 		pass(5 * time.Second)
