@@ -91,6 +91,15 @@ func TestAnErrorHasItsPlaceAndTheLastLines(t *testing.T) {
 	assert.Equal(t, []string{`about to {"fail":true}`}, failure.Logs)
 }
 
+func TestAnErrorInABundleIsInTheStudiosOwnFile(t *testing.T) {
+	module, err := engine.Bundle(t.Context(), map[string]string{
+		"game.ts":  `import {fail} from "./rules"; export const createGame = (): never => fail();`,
+		"rules.ts": "type Board = {x: number};\nexport function fail(): never {\n  throw new Error('no board');\n}",
+	}, "game.ts", hosted.Exports)
+	require.NoError(t, err)
+	assert.Regexp(t, `^threw: createGame: Error: no board \(rules\.ts:3:\d+\)$`, play(t, module).Error())
+}
+
 func TestCheckFindsWhatAMatchWouldOnlyWithhold(t *testing.T) {
 	require.NoError(t, hosted.Check(engine, pile, js(pileJS)))
 	for name, f := range map[string]fault{

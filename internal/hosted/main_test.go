@@ -7,6 +7,7 @@ import (
 
 	"github.com/seatline/seatline/internal/manifest"
 	"github.com/seatline/seatline/internal/policyrunner"
+	"github.com/seatline/seatline/internal/service/servicetest"
 )
 
 var (
@@ -27,8 +28,7 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		panic(err)
 	}
-	defer engine.Close()
-	m.Run()
+	servicetest.Main(m)
 }
 
 func js(code string) policyrunner.Program {

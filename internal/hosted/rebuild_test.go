@@ -63,9 +63,9 @@ func (r *rig) move(t *rapid.T) {
 		require.Contains(t, []string{"", "game"}, ack.Code, "it must reach the game")
 	case 2:
 		r.observe()
+		r.revise(func(o *matches.Occupant) { o.Name += "I" }) // which the game hears of, and the record does not
 	case 3:
 		r.revise(func(o *matches.Occupant) {
-			o.Name = rapid.SampledFrom([]string{"Scout", "Ranger"}).Draw(t, "name")
 			o.Settings = withMandate(&pb.Mandate{
 				WhenAbsent: rapid.SampledFrom([]string{"bot", "hold"}).Draw(t, "whenAbsent"),
 				Directive:  rapid.SampledFrom([]string{``, `{"goal":3}`}).Draw(t, "directive"),
@@ -73,7 +73,7 @@ func (r *rig) move(t *rapid.T) {
 			})
 		})
 	default:
-		pass(time.Duration(rapid.IntRange(0, 1500).Draw(t, "milliseconds")) * time.Millisecond)
+		pass(rapid.SampledFrom([]time.Duration{2100 * time.Millisecond, 30 * time.Millisecond, 700 * time.Millisecond}).Draw(t, "time"))
 	}
 }
 
