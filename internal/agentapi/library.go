@@ -35,7 +35,7 @@ func (c *call) policyStatus() (any, error) {
 type exported struct {
 	Version int            `json:"version"`
 	Package jsontext.Value `json:"package,omitzero"`
-	*page   `json:",inline"`
+	*page   `json:",embed"`
 }
 
 func (c *call) export() (any, error) {

@@ -66,7 +66,7 @@ func nextStep(ready bool, readiness string) string {
 // readied is the result of game_ready.
 type readied struct {
 	OK         bool `json:"ok"`
-	lobbyState `json:",inline"`
+	lobbyState `json:",embed"`
 	// LastOutcome is that of a match whose end no wait had told.
 	LastOutcome string `json:"lastOutcome,omitzero"`
 }

@@ -32,7 +32,7 @@ var (
 
 type matchNews struct {
 	Phase         string `json:"phase"`
-	*matches.News `json:",inline"`
+	*matches.News `json:",embed"`
 }
 
 // waiter is one game_wait.

@@ -8,7 +8,7 @@ import (
 
 // Report is what policy_status says.
 type Report struct {
-	matches.PolicyReport `json:",inline"`
+	matches.PolicyReport `json:",embed"`
 
 	Versions []VersionLine `json:"versions"`
 }

@@ -39,8 +39,10 @@ type DirectRequest struct {
 
 // Directed is the result of Direct.
 type Directed struct {
-	Ack       `json:",inline"`
-	*Steering `json:",inline"`
+	OK        bool                `json:"ok"`
+	Code      string              `json:"code,omitzero"`
+	Violation *manifest.Violation `json:",embed"`
+	*Steering `json:",embed"`
 }
 
 // Direct hands the running policy a directive for the next ticks. It never waits for the policy.
@@ -74,7 +76,7 @@ func (m *Match) direct(s *seat, req DirectRequest) (Directed, error) {
 		if s.policy.Status.Imported {
 			violation = &manifest.Violation{Code: violation.Code} // its names are someone else's text
 		}
-		return Directed{Ack: screened{refusal: invalid, violation: violation}.ack()}, nil
+		return Directed{Code: string(invalid), Violation: violation}, nil
 	}
 	steering := &Steering{Directive: directive}
 	if req.TTLTicks > 0 {
@@ -82,5 +84,5 @@ func (m *Match) direct(s *seat, req DirectRequest) (Directed, error) {
 	}
 	s.policy.Steering = steering
 	m.saveSoon()
-	return Directed{Ack{OK: true}, steering}, nil
+	return Directed{OK: true, Steering: steering}, nil
 }

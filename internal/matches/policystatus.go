@@ -42,7 +42,7 @@ type PolicyStatus struct {
 	GaveUp bool `json:"gaveUp,omitzero"`
 	// Modes and Steering are filled in only for a report on a seat.
 	Modes     jsontext.Value `json:"modes,omitzero"`
-	*Steering `json:",inline"`
+	*Steering `json:",embed"`
 	Logs      []string `json:"logs"`
 }
 

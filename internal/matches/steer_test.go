@@ -38,9 +38,9 @@ func TestDirectiveOutlivesABadOneAndAHolderButNotADeploy(t *testing.T) {
 	bubble(t, func(r *rig) {
 		r.begin()
 		r.deploy(steerable)
-		must(r, r.directing("rush", `{"n":7}`, 0))
+		require.True(t, must(r, r.directing("rush", `{"n":7}`, 0)).OK)
 		require.Equal(t, "range", must(r, r.directing("rush", `{"n":10}`, 0)).Violation.Code)
-		require.Equal(t, "mode", must(r, r.directing("flee", `{}`, 0)).Path)
+		require.Equal(t, "mode", must(r, r.directing("flee", `{}`, 0)).Violation.Path)
 		r.release()
 		r.running.Wait()
 		r.hold()

@@ -107,6 +107,13 @@ func (m *Match) takeThought(s *seat, t thought) {
 		status.Logs = shownLogs(status.Imported, append(status.Logs, t.logs...))
 	}
 
+	// An open decision then passes to whoever drives the seat next.
+	if status.GaveUp = t.gaveUp; t.gaveUp {
+		m.failJobFor(s)
+		m.reconcile(s)
+		return
+	}
+
 	open := !m.cfg.Lockstep || s.feed.latest != nil && s.feed.latest.decision == t.on.decision
 	var passed []string
 	for _, in := range t.intents {
@@ -130,9 +137,6 @@ func (m *Match) takeThought(s *seat, t thought) {
 		for _, intent := range passed {
 			m.apply(s, sourcePolicy, intent, "", t.on.tick, max(m.ticksIn(policyIntentLife), s.feed.every))
 		}
-	}
-	if status.GaveUp = t.gaveUp; t.gaveUp {
-		m.failJobFor(s)
 	}
 	m.reconcile(s)
 }

@@ -109,7 +109,7 @@ func TestResultShowsWhyAPolicyLost(t *testing.T) {
 func TestAlliesAndDelay(t *testing.T) {
 	t.Parallel()
 	studio := st.Start(t).Studio("acme")
-	studio.Simulate(1, func(s *st.State) {})
+	studio.Simulate(1, nil)
 	agent := studio.Commander("ada", func(c *pb.CreateCommanderRequest) { c.Roles = nil }).Agent()
 	lead := st.Args{"role": "lead"}
 	require.Equal(t, "invalid", agent.Call("practice_run", run("", 10, lead)).Code, "there is no policy yet")

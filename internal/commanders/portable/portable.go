@@ -69,7 +69,7 @@ func Pack(label Label, p matches.SavedPolicy) (jsontext.Value, error) {
 		script, source = base64.StdEncoding.EncodeToString(p.Program.Code), jsontext.Value(`{"runtime":"wasm"}`)
 	}
 	whole := struct {
-		essentials `json:",inline"`
+		essentials `json:",embed"`
 
 		Detail    []string       `json:"detail"`
 		Source    jsontext.Value `json:"source"`
