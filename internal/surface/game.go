@@ -57,6 +57,9 @@ func newGame(m *manifest.Manifest) *game {
 	return g
 }
 
+// PracticeTicks is the length of a first practice: five minutes of play, since a game may have no end.
+func (g *game) PracticeTicks() int { return min(g.Practice.MaxTicks, 5*60*g.TickRate) }
+
 func (g *game) render(name string) string {
 	var b strings.Builder
 	err := texts.ExecuteTemplate(&b, name, g)

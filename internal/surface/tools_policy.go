@@ -34,7 +34,7 @@ func policyTools(g *game, role property) []Tool {
 		InputSchema: closedObject(property{name: "version", schema: atLeast(1, "")}, property{name: "page", schema: atLeast(1, "")}, role).json(),
 	}, {
 		Name: "policy_import", Title: "Import a policy",
-		Description: "Deploy an exported package. Its code, log and errors stay hidden from you.",
+		Description: "Deploy a package. Its code, log and errors stay hidden from you.",
 		InputSchema: closedObject(property{"package", described("object", ""), true}, role).json(),
 	}}
 	if g.Practice != nil {
@@ -43,7 +43,7 @@ func policyTools(g *game, role property) []Tool {
 	if g.Pool != nil {
 		list = append(list, Tool{
 			Name: "pool_publish", Title: "Publish the policy",
-			Description: "Let other players field your active policy. They never see its code.",
+			Description: "Let other players field your active policy, unseen.",
 			InputSchema: closedObject(role).json(),
 		})
 	}
@@ -95,14 +95,14 @@ func practiceTool(g *game, role property) Tool {
 	}
 	args = append(args,
 		property{name: "delayTicks", schema: atLeast(0, "Hold each intent back, as a live link does.")},
-		property{name: "handle", schema: described("string", "Alone or with cancel: a run that is still going.")},
+		property{name: "handle", schema: described("string", "A run still going; alone or with cancel.")},
 		property{name: "cancel", schema: described("boolean", "")},
 		role,
 	)
 	return Tool{
 		Name: "practice_run", Title: "Practise",
-		Description: "Play your policy against a bot, faster than real time; needs opponent and ticks. " +
-			"Returns outcome, report and policy status. The same seed gives the same result.",
+		Description: "Play your policy against a bot, at full speed; needs opponent and ticks. " +
+			"Returns outcome, report and policy status. Same seed, same result.",
 		InputSchema: closedObject(args...).json(),
 	}
 }
