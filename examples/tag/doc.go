@@ -18,5 +18,5 @@ var Manifest []byte
 // The manifest's id and version.
 const (
 	GameID  = "tag"
-	Version = "1.1.0"
+	Version = "1.2.0"
 )

@@ -100,6 +100,15 @@ func TestManifestCanGoLiveAsItIs(t *testing.T) {
 	assert.GreaterOrEqual(t, m.Control.Intents.PerSecond, policy.Hz*float64(policy.MaxIntentsPerCall)+10, "the agent needs room beside its policy")
 }
 
+// Every model turn pays for the list.
+func TestTheToolListIsSmall(t *testing.T) {
+	var list []map[string]any
+	for _, tool := range surface.New(checked(t)).Tools {
+		list = append(list, map[string]any{"name": tool.Name, "description": tool.Description, "inputSchema": jsontext.Value(tool.InputSchema)})
+	}
+	assert.Less(t, len(encode(t, list)), 8_000)
+}
+
 func TestEveryOutputFitsItsSchema(t *testing.T) {
 	m := checked(t)
 	fits := func(schema *manifest.Node, value any) {
