@@ -1,4 +1,9 @@
 -- +goose Up
+
+-- In a table that grows, every index begins with what it is searched by, and has the tenant after that.
+-- Row-level security adds the tenant to each query. If indexes began with it, the planner could take any
+-- of them for a lookup of one row, and would then read all of a large tenant's rows.
+
 CREATE TABLE commanders (
     studio_id  text NOT NULL DEFAULT current_studio(),
     env        text NOT NULL DEFAULT current_env(),
@@ -15,11 +20,11 @@ CREATE TABLE commanders (
     -- Only what was set. Defaults come from the manifest version in use.
     settings   json NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now(),
-    PRIMARY KEY (studio_id, env, id),
+    PRIMARY KEY (id, studio_id, env),
     FOREIGN KEY (studio_id, game) REFERENCES games (studio_id, id),
-    CONSTRAINT commanders_name UNIQUE (studio_id, env, game, owner, name)
+    CONSTRAINT commanders_name UNIQUE (owner, game, studio_id, env, name)
 );
-CREATE INDEX commanders_roster ON commanders (studio_id, env, game, id) WHERE name IS NOT NULL;
+CREATE INDEX commanders_roster ON commanders (game, studio_id, env, id) WHERE name IS NOT NULL;
 CALL isolate('commanders');
 
 CREATE TABLE commander_tokens (
@@ -27,8 +32,8 @@ CREATE TABLE commander_tokens (
     env       text NOT NULL DEFAULT current_env(),
     commander text NOT NULL,
     digest    bytea NOT NULL,
-    PRIMARY KEY (studio_id, env, commander),
-    UNIQUE (studio_id, env, digest),
+    PRIMARY KEY (commander, studio_id, env),
+    UNIQUE (digest, studio_id, env),
     FOREIGN KEY (studio_id, env, commander) REFERENCES commanders (studio_id, env, id)
 );
 CALL isolate('commander_tokens');
@@ -40,7 +45,7 @@ CREATE TABLE ready_marks (
     commander text NOT NULL,
     role      text NOT NULL,
     until     timestamptz NOT NULL,
-    PRIMARY KEY (studio_id, env, commander, role),
+    PRIMARY KEY (commander, studio_id, env, role),
     FOREIGN KEY (studio_id, env, commander) REFERENCES commanders (studio_id, env, id)
 );
 CALL isolate('ready_marks');
@@ -67,7 +72,7 @@ CREATE TABLE policies (
     -- How it did in its last match, or why its probe failed.
     status      json,
     created_at  timestamptz NOT NULL DEFAULT now(),
-    PRIMARY KEY (studio_id, env, commander, role, version),
+    PRIMARY KEY (commander, studio_id, env, role, version),
     FOREIGN KEY (studio_id, env, commander) REFERENCES commanders (studio_id, env, id)
 );
 CALL isolate('policies');
@@ -87,11 +92,11 @@ CREATE TABLE pool_entries (
     policy_hash  text NOT NULL,
     state        text NOT NULL DEFAULT 'listed' CHECK (state IN ('listed', 'disabled', 'unpublished')),
     published_at timestamptz NOT NULL DEFAULT now(),
-    PRIMARY KEY (studio_id, env, id),
+    PRIMARY KEY (id, studio_id, env),
     FOREIGN KEY (studio_id, env, commander) REFERENCES commanders (studio_id, env, id)
 );
-CREATE INDEX pool_entries_by_game ON pool_entries (studio_id, env, game, id) WHERE state <> 'unpublished';
-CREATE INDEX pool_entries_by_commander ON pool_entries (studio_id, env, commander) WHERE state <> 'unpublished';
+CREATE INDEX pool_entries_by_game ON pool_entries (game, studio_id, env, id) WHERE state <> 'unpublished';
+CREATE INDEX pool_entries_by_commander ON pool_entries (commander, studio_id, env) WHERE state <> 'unpublished';
 CALL isolate('pool_entries');
 
 -- +goose Down

@@ -21,11 +21,11 @@ CREATE TABLE matches (
     result             json,
     created_at         timestamptz NOT NULL DEFAULT now(),
     ended_at           timestamptz,
-    PRIMARY KEY (studio_id, env, id),
+    PRIMARY KEY (id, studio_id, env),
     FOREIGN KEY (studio_id, game, version) REFERENCES manifest_versions (studio_id, game, version)
 );
-CREATE INDEX matches_by_game ON matches (studio_id, env, game, id);
-CREATE INDEX matches_open ON matches (studio_id, env, game, id) WHERE ended_at IS NULL;
+CREATE INDEX matches_by_game ON matches (game, studio_id, env, id);
+CREATE INDEX matches_open ON matches (game, studio_id, env, id) WHERE ended_at IS NULL;
 CALL isolate('matches');
 
 CREATE TABLE seats (
@@ -49,15 +49,15 @@ CREATE TABLE seats (
     -- A policy's seat has no agent to tell, and begins at 3.
     told         smallint NOT NULL DEFAULT 0,
     farewell     json,
-    PRIMARY KEY (studio_id, env, match, team, role),
+    PRIMARY KEY (match, studio_id, env, team, role),
     FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id),
     FOREIGN KEY (studio_id, env, commander) REFERENCES commanders (studio_id, env, id),
     FOREIGN KEY (studio_id, env, pool_entry) REFERENCES pool_entries (studio_id, env, id)
 );
-CREATE UNIQUE INDEX seats_one_open_match ON seats (studio_id, env, commander) WHERE open AND lead;
-CREATE INDEX seats_current ON seats (studio_id, env, commander) WHERE told < 3 AND commander IS NOT NULL;
-CREATE UNIQUE INDEX seats_token ON seats (studio_id, env, token_digest) WHERE token_digest IS NOT NULL;
-CREATE INDEX seats_with_token ON seats (studio_id, env, commander) WHERE token_digest IS NOT NULL;
+CREATE UNIQUE INDEX seats_one_open_match ON seats (commander, studio_id, env) WHERE open AND lead;
+CREATE INDEX seats_current ON seats (commander, studio_id, env) WHERE told < 3 AND commander IS NOT NULL;
+CREATE UNIQUE INDEX seats_token ON seats (token_digest, studio_id, env) WHERE token_digest IS NOT NULL;
+CREATE INDEX seats_with_token ON seats (commander, studio_id, env) WHERE token_digest IS NOT NULL;
 CALL isolate('seats');
 
 CREATE TABLE record_chunks (
@@ -68,7 +68,7 @@ CREATE TABLE record_chunks (
     first     bigint NOT NULL,
     -- One JSON entry a line.
     entries   text NOT NULL,
-    PRIMARY KEY (studio_id, env, match, first),
+    PRIMARY KEY (match, studio_id, env, first),
     FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id)
 );
 CALL isolate('record_chunks');

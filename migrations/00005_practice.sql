@@ -18,10 +18,10 @@ CREATE TABLE practice_runs (
     -- Its worker keeps this in the future. A run with no result that is past it is lost.
     alive_until timestamptz NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now(),
-    PRIMARY KEY (studio_id, env, id),
+    PRIMARY KEY (id, studio_id, env),
     FOREIGN KEY (studio_id, env, commander) REFERENCES commanders (studio_id, env, id)
 );
-CREATE INDEX practice_runs_by_commander ON practice_runs (studio_id, env, commander, id);
+CREATE INDEX practice_runs_by_commander ON practice_runs (commander, studio_id, env, id);
 CALL isolate('practice_runs');
 
 -- A studio-run simulator is asking for jobs of this version.
@@ -31,7 +31,7 @@ CREATE TABLE simulators (
     game      text NOT NULL,
     version   text NOT NULL,
     until     timestamptz NOT NULL,
-    PRIMARY KEY (studio_id, env, game, version),
+    PRIMARY KEY (game, studio_id, env, version),
     FOREIGN KEY (studio_id, game, version) REFERENCES manifest_versions (studio_id, game, version)
 );
 CALL isolate('simulators');
@@ -46,9 +46,10 @@ CREATE TABLE simulator_offers (
     -- A seatline.v1.Match, as protobuf.
     job       bytea NOT NULL,
     until     timestamptz NOT NULL,
-    PRIMARY KEY (studio_id, env, id),
+    PRIMARY KEY (id, studio_id, env),
     FOREIGN KEY (studio_id, game, version) REFERENCES manifest_versions (studio_id, game, version)
 );
+CREATE INDEX simulator_offers_by_version ON simulator_offers (game, studio_id, env, version, id);
 CALL isolate('simulator_offers');
 
 -- +goose Down

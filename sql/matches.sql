@@ -38,8 +38,7 @@ UPDATE matches SET revision = revision + 1 WHERE id = @match AND ended_at IS NUL
 
 -- name: ReviseCommanderMatch :one
 UPDATE matches m SET revision = m.revision + 1
-FROM seats s
-WHERE s.commander = @commander::text AND s.open AND s.lead AND m.id = s.match AND m.ended_at IS NULL
+WHERE m.id = (SELECT s.match FROM seats s WHERE s.commander = @commander::text AND s.open AND s.lead) AND m.state <> 'ended'
 RETURNING m.id, m.revision, m.version, m.same_owner_opposed;
 
 -- name: StartMatchNow :exec

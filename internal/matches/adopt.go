@@ -129,7 +129,7 @@ func (m *Match) seatVersion(ctx context.Context, s *seat, library Library, v Pol
 	}
 	if !t.OK {
 		refusal := &Refusal{Version: version, Code: PolicyFailed, Error: t.Error}
-		return refusal, library.Note(ctx, PolicyStatus{Version: version, Imported: v.Foreign, Errors: 1, LastError: t.Error, Logs: t.Logs}, Failed)
+		return refusal, library.Note(ctx, t.Status(version, v.Foreign), Failed)
 	}
 	if v.Probe == Pending {
 		if err := library.Note(ctx, PolicyStatus{Version: version, Imported: v.Foreign}, Passed); err != nil {

@@ -83,6 +83,13 @@ func (p *PolicyStatus) fail(err *policyrunner.Error) {
 	}
 }
 
+// Status is that of a version that has done nothing but fail this trial.
+func (t Trial) Status(version int, foreign bool) PolicyStatus {
+	status := PolicyStatus{Version: version, Imported: foreign, Logs: t.Logs}
+	status.fail(t.Error)
+	return status
+}
+
 func (p *PolicyStatus) reject(why outcomeOfInput) {
 	if p.Rejections == nil {
 		p.Rejections = map[string]int64{}

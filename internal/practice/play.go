@@ -42,8 +42,7 @@ func play(ctx context.Context, w *cluster.Worker, run Run, spec Spec, alive func
 		} else if t, err := matches.FailedTrial(p, err, nil); err != nil {
 			return nil, err
 		} else if role == run.Role {
-			status := matches.PolicyStatus{Version: version, Imported: p.Foreign, Errors: 1, LastError: t.Error, Logs: t.Logs}
-			return &Result{Code: matches.PolicyFault, Seed: spec.Seed, Policy: &status, WallMs: time.Since(began).Milliseconds()}, nil
+			return &Result{Code: matches.PolicyFault, Seed: spec.Seed, Policy: new(t.Status(version, p.Foreign)), WallMs: time.Since(began).Milliseconds()}, nil
 		}
 	}
 	sim, err := simulate(ctx, w, run.Tenant, game, spec, run.Role, policies)

@@ -104,8 +104,8 @@ func simulate(ctx context.Context, w *cluster.Worker, t store.Tenant, game *surf
 		sim.Run(life)
 	})
 	sim.stop = func() {
-		closeJob()
 		_, _ = sim.Abort(life, struct{}{}) // fails only if the match has ended
+		closeJob()
 		cancel()
 		running.Wait()
 	}

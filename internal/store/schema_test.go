@@ -42,7 +42,7 @@ func TestEveryTenantTableIsUnderForcedRowSecurity(t *testing.T) {
 
 // Foreign keys and unique indexes are checked past row-level security. Without the tenant in them,
 // one tenant could point at another's row, or learn of it from a conflict.
-func TestEveryKeyStartsWithTheTenant(t *testing.T) {
+func TestEveryKeyIncludesTheTenant(t *testing.T) {
 	w := newWorld(t)
 	for _, table := range w.tables {
 		for _, key := range w.texts("SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE contype = 'f' AND conrelid = $1::text::regclass", table) {
@@ -52,14 +52,14 @@ func TestEveryKeyStartsWithTheTenant(t *testing.T) {
 		}
 	}
 	for _, table := range w.tenantTables() {
-		columns := "(studio_id, env"
+		columns := "studio_id, env"
 		if table == "studios" {
 			continue // its slug is in URLs, so it is unique among all studios
 		} else if slices.Contains(studioTables, table) {
-			columns = "(studio_id"
+			columns = "studio_id"
 		}
 		for _, index := range w.texts("SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indisunique AND indrelid = $1::text::regclass", table) {
-			assert.Contains(t, index, "btree "+columns)
+			assert.Contains(t, index, columns)
 		}
 	}
 }

@@ -338,8 +338,7 @@ func (q *Queries) ListRecordChunks(ctx context.Context, arg ListRecordChunksPara
 
 const reviseCommanderMatch = `-- name: ReviseCommanderMatch :one
 UPDATE matches m SET revision = m.revision + 1
-FROM seats s
-WHERE s.commander = $1::text AND s.open AND s.lead AND m.id = s.match AND m.ended_at IS NULL
+WHERE m.id = (SELECT s.match FROM seats s WHERE s.commander = $1::text AND s.open AND s.lead) AND m.state <> 'ended'
 RETURNING m.id, m.revision, m.version, m.same_owner_opposed
 `
 
