@@ -2,6 +2,7 @@ package policyrunner
 
 import (
 	"errors"
+	"regexp"
 	"sync"
 
 	"github.com/seatline/seatline/internal/policyrunner/quickjs"
@@ -48,6 +49,8 @@ func loadScript(instance *Instance, p Program, seed uint64) (guest, *Error) {
 	return in, nil
 }
 
+var moduleSyntax = regexp.MustCompile(`(?m)^\s*(import|export)\s`)
+
 func (in *script) eval(code string) (quickjs.Value, *Error) {
 	result := in.vm.Eval(code, ScriptName)
 	if result != quickjs.Exception {
@@ -57,6 +60,9 @@ func (in *script) eval(code string) (quickjs.Value, *Error) {
 	// A running script can throw a SyntaxError too. Only compiling alone tells the two apart.
 	if failure.Code == Threw && in.vm.Compile(code, ScriptName) == quickjs.Exception {
 		failure.Code = Compile
+		if moduleSyntax.MatchString(code) {
+			failure.Message += "; code is a classic script, so send one with import or export as modules and entry"
+		}
 	}
 	return result, failure
 }

@@ -63,7 +63,7 @@ func TestAnAPINeedsOnlyTheDatabaseToBeReady(t *testing.T) {
 	s := servicetest.New(t)
 	api := s.AddAPI()
 	_, body := get(t, api.URL+"/readyz")
-	assert.JSONEq(t, `{"ready":true,"checks":{"postgres":true,"redis":true,"workers":false}}`, body)
+	assert.JSONEq(t, `{"ready":true,"checks":{"postgres":true,"workers":false}}`, body)
 
 	s.Store.Close()
 	status, body := get(t, api.URL+"/readyz")

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -88,6 +89,8 @@ func (c *channel) receive(down *seatlinev1.MatchDownlink, now time.Time) {
 	case down.GetResult() != nil:
 		// A stored result is true whichever holder sends it.
 		c.finish(down.GetResult(), nil)
+	case c.job && errors.Is(err, ErrNotFound):
+		c.finish(nil, err) // A job that was canceled is forgotten at once.
 	case err != nil:
 		c.fail(err)
 	}
