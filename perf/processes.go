@@ -68,13 +68,3 @@ func (c cpuByProgram) per(n int) string {
 	}
 	return fmt.Sprintf("%.0f µs of CPU (%s)", c.total()*1e6/float64(n), strings.Join(parts, ", "))
 }
-
-// memoryMB is a process's proportional set size: a page that it maps many times counts once.
-func memoryMB(p *os.Process) (float64, error) {
-	proc, err := procfs.NewProc(p.Pid)
-	if err != nil {
-		return 0, err
-	}
-	rollup, err := proc.ProcSMapsRollup()
-	return float64(rollup.Pss) / (1 << 20), err
-}

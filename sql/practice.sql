@@ -17,10 +17,10 @@ SELECT commander, role, spec FROM practice_runs WHERE id = @run AND result IS NU
 -- name: GetPracticeProgress :one
 SELECT tick, result, (alive_until < now())::boolean AS lost FROM practice_runs WHERE id = @run AND commander = @commander AND role = @role;
 
--- No row means that the run has been cancelled.
+-- No row means that the run has been canceled, or reported as lost.
 -- name: RenewPracticeRun :one
 UPDATE practice_runs SET tick = @tick, alive_until = now() + make_interval(secs => @seconds::float8)
-WHERE id = @run AND result IS NULL
+WHERE id = @run AND result IS NULL AND alive_until > now()
 RETURNING id;
 
 -- The first result stands. The spec is dropped, since it can hold a large artifact.

@@ -21,13 +21,17 @@ func (c *call) policyStatus() (any, error) {
 	}
 	return c.seated(func(seat *commanders.Seat) (any, error) {
 		saved := report.Policy
-		report.PolicyReport, err = cluster.PolicyStatus.Call(c.ctx, c.Router, c.at(seat), seat.Caller)
+		playing, err := cluster.PolicyStatus.Call(c.ctx, c.Router, c.at(seat), seat.Caller)
+		if err != nil {
+			return nil, err
+		}
+		report.PolicyReport = playing
 		// Until the next match starts, the figures worth reading are those of the last one.
 		if live := report.Policy; !seat.Started && live != nil && saved != nil && saved.Version == live.Version {
 			saved.Modes, saved.Steering = live.Modes, live.Steering
 			report.Policy = saved
 		}
-		return report, err
+		return report, nil
 	}, func() (any, error) { return report, nil })
 }
 
@@ -35,7 +39,7 @@ func (c *call) policyStatus() (any, error) {
 type exported struct {
 	Version int            `json:"version"`
 	Package jsontext.Value `json:"package,omitzero"`
-	*page   `json:",embed"`
+	*page
 }
 
 func (c *call) export() (any, error) {
@@ -47,7 +51,7 @@ func (c *call) export() (any, error) {
 		return nil, err
 	}
 	c.touch()
-	out, err := c.library(c.role).Export(c.ctx, c.agent.Game, version)
+	out, err := c.library(c.role).Export(c.ctx, c.surface, version)
 	if err != nil {
 		return nil, err
 	}

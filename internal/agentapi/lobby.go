@@ -65,8 +65,8 @@ func nextStep(ready bool, readiness string) string {
 
 // readied is the result of game_ready.
 type readied struct {
-	OK         bool `json:"ok"`
-	lobbyState `json:",embed"`
+	OK bool `json:"ok"`
+	lobbyState
 	// LastOutcome is that of a match whose end no wait had told.
 	LastOutcome string `json:"lastOutcome,omitzero"`
 }

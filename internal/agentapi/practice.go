@@ -115,7 +115,7 @@ func (c *call) practisingVersions(spec practice.Spec) (map[string]int, error) {
 		case role == c.role && spec.Artifact != nil:
 			versions[role] = 0
 		case role == c.role || spec.Allies == practice.OwnPolicies:
-			version, err := c.library(role).Current(c.ctx)
+			version, err := c.library(role).Current(c.ctx, c.surface.PolicyHash)
 			if err != nil {
 				return nil, err
 			} else if version != 0 {

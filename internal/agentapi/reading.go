@@ -29,7 +29,7 @@ func pageOf(pages []string, number int64) (*page, error) {
 
 type topicPage struct {
 	Topic string `json:"topic"`
-	*page `json:",embed"`
+	*page
 }
 
 func (c *call) topic(name string, number int64) (any, error) {

@@ -31,8 +31,8 @@ var (
 )
 
 type matchNews struct {
-	Phase         string `json:"phase"`
-	*matches.News `json:",embed"`
+	Phase string `json:"phase"`
+	*matches.News
 }
 
 // waiter is one game_wait.

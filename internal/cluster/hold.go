@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"runtime/debug"
 	"time"
 
 	"github.com/seatline/seatline/internal/lobby"
@@ -85,14 +84,12 @@ func (w *Worker) claim(ctx context.Context, at Address) (*matches.Match, error) 
 	cfg.Log.Info("match taken up")
 	w.running.Go(func() {
 		defer func() {
-			if p := recover(); p != nil {
-				cfg.Log.Error("match panicked; it will be taken up again", "panic", p, "stack", string(debug.Stack()))
-			}
 			release()
 			w.mu.Lock()
 			defer w.mu.Unlock()
 			delete(w.held, at)
 		}()
+		defer matches.Contain(cfg.Log, release)
 		h.Run(life)
 	})
 	if game != nil {

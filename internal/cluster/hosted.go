@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 
 	"github.com/seatline/seatline/internal/hosted"
 	"github.com/seatline/seatline/internal/lobby"
@@ -10,6 +11,8 @@ import (
 	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/store/db"
 )
+
+var errCannotHost = errors.New("the service could not run the module; its log has the cause")
 
 // hostedGame is the game's side of a hosted match, which runs beside it on its holder.
 type hostedGame struct {
@@ -35,17 +38,29 @@ func (w *Worker) loadHosted(ctx context.Context, at Address, row db.Match, cfg m
 	}, err
 }
 
-// play ends the match if its module fails. After a failure of ours it only lets go, and the match is taken up again.
+// play ends the match if its game cannot go on. If the record cannot be read it only lets go, and the match is taken up again.
 func (g *hostedGame) play(ctx context.Context, h *held) {
+	defer matches.Contain(g.Log, func() { h.Interrupt(errCannotHost) })
+	var unread atomic.Bool
 	g.Link = h.Match
 	if g.Past.Seq > 0 {
-		g.Past.Entries = g.rows.Entries(ctx)
+		g.Past.Entries = func(yield func([]byte, error) bool) {
+			for entry, err := range g.rows.Entries(ctx) {
+				if unread.Store(err != nil); !yield(entry, err) {
+					return
+				}
+			}
+		}
 	}
 	err := hosted.Play(ctx, g.Config)
-	if _, ok := errors.AsType[*policyrunner.Error](err); ok {
+	if _, own := errors.AsType[*policyrunner.Error](err); own {
 		h.Interrupt(err)
 	} else if err != nil {
 		g.Log.Error("a hosted game stopped", "error", err)
-		h.release()
+		if unread.Load() || ctx.Err() != nil {
+			h.release()
+		} else {
+			h.Interrupt(errCannotHost)
+		}
 	}
 }

@@ -26,9 +26,9 @@ type Exported struct {
 }
 
 // Export packs a version, or with 0 the current one. An imported one comes back as the package that it came in.
-func (l Library) Export(ctx context.Context, game string, version int) (out Exported, err error) {
+func (l Library) Export(ctx context.Context, game *surface.Surface, version int) (out Exported, err error) {
 	if version == 0 {
-		if version, err = l.Current(ctx); err != nil {
+		if version, err = l.Current(ctx, game.PolicyHash); err != nil {
 			return out, err
 		} else if version == 0 {
 			return out, fault.New(fault.Invalid, "the library has no policy to export")
@@ -40,7 +40,7 @@ func (l Library) Export(ctx context.Context, game string, version int) (out Expo
 	}
 	out = Exported{Version: version, Imported: row.Imported, Package: row.Source}
 	if !row.Imported {
-		out.Package, err = portable.Pack(portable.Label{Game: game, Role: l.Role, Author: l.Commander, CreatedAt: row.CreatedAt}, matches.SavedPolicy{
+		out.Package, err = portable.Pack(portable.Label{Game: game.Manifest.ID, Role: l.Role, Author: l.Commander, CreatedAt: row.CreatedAt}, matches.SavedPolicy{
 			Program: policyrunner.Program{Runtime: row.Runtime, Code: row.Code},
 			Source:  row.Source, Detail: row.Detail, PolicyHash: row.PolicyHash, SurfaceHash: row.SurfaceHash,
 		})

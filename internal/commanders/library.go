@@ -1,6 +1,7 @@
 package commanders
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/go-json-experiment/json"
@@ -48,15 +49,19 @@ func (l Library) Versions(ctx context.Context) ([]matches.PolicyVersion, error) 
 	return versions, err
 }
 
-// Current returns the version that would take a seat now, or 0 if there is none.
-func (l Library) Current(ctx context.Context) (int, error) {
+// Current returns the version that would take a seat now. Failing that it returns the latest stale one, or else 0.
+func (l Library) Current(ctx context.Context, policyHash string) (stale int, err error) {
 	rows, err := l.list(ctx)
 	for _, row := range rows {
-		if row.Probe != string(matches.Failed) {
+		if row.Probe == string(matches.Failed) {
+			continue
+		}
+		if row.PolicyHash == policyHash {
 			return int(row.Version), nil
 		}
+		stale = cmp.Or(stale, int(row.Version))
 	}
-	return 0, err
+	return stale, err
 }
 
 // Policy returns one version without its source.

@@ -8,7 +8,7 @@ import (
 
 // Report is what policy_status says.
 type Report struct {
-	matches.PolicyReport `json:",embed"`
+	matches.PolicyReport
 
 	Versions []VersionLine `json:"versions"`
 }

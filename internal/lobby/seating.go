@@ -118,8 +118,10 @@ func (s *seating) takeCommander(ctx context.Context, q *db.Queries, a planned, s
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(versions, func(v db.ListPoliciesRow) bool { return v.Probe != string(matches.Failed) }) {
-			return nil, fault.New(fault.Conflict, "%s.commander has no policy for this role; deploy or import one first", a.field)
+		if !slices.ContainsFunc(versions, func(v db.ListPoliciesRow) bool {
+			return v.Probe != string(matches.Failed) && v.PolicyHash == s.policyHash
+		}) {
+			return nil, fault.New(fault.Conflict, "%s.commander has no policy for this role that is not stale; deploy or import one first", a.field)
 		}
 	}
 	seat.Commander, seat.Lead = &c.ID, c.team == ""

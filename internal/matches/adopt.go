@@ -20,7 +20,7 @@ func (m *Match) adoptIfNew(s *seat) {
 	d.seen = s.PolicyTurn
 	d.adopting++
 	library := m.cfg.Store.Library(s.Occupant)
-	m.background.Go(func() {
+	m.spawn(func() {
 		holdsStart := true
 		for {
 			var attached bool

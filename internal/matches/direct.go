@@ -41,8 +41,8 @@ type DirectRequest struct {
 type Directed struct {
 	OK        bool                `json:"ok"`
 	Code      string              `json:"code,omitzero"`
-	Violation *manifest.Violation `json:",embed"`
-	*Steering `json:",embed"`
+	Violation *manifest.Violation `json:",embed"` //nolint:staticcheck // its JSON library knows this option
+	*Steering
 }
 
 // Direct hands the running policy a directive for the next ticks. It never waits for the policy.

@@ -34,7 +34,7 @@ func (m *Match) wantedFeed(s *seat) (every int64, detail []string) {
 		return 0, nil
 	case s.policyActs():
 		return int64(m.cfg.Manifest.ThinkEvery()), s.policy.Detail
-	case m.cfg.Lockstep && s.Controller == Agent && s.presence.present() && settings.Grants(s.Settings, settings.Act):
+	case m.cfg.Lockstep && s.Controller == Agent && !s.resuming() && s.presence.present() && settings.Grants(s.Settings, settings.Act):
 		detail, _ = m.cfg.Manifest.Detail(s.id.Role, nil)
 		return 1, detail
 	default:

@@ -49,7 +49,7 @@ func (g *game) read() (news bool) {
 			continue
 		}
 		if down.GetEpoch() > g.epoch {
-			g.epoch, g.n, g.feed = down.GetEpoch(), 0, nil
+			g.epoch, g.n, g.feed, g.started = down.GetEpoch(), 0, nil, false
 		}
 		g.received, g.durable, g.refusal, g.result = down.GetReceived(), down.GetDurable(), down.GetError(), down.GetResult()
 		for _, c := range down.GetCommands() {

@@ -34,7 +34,7 @@ type Ack struct {
 	Code     string `json:"code,omitempty"`
 	GameCode string `json:"gameCode,omitempty"`
 
-	*manifest.Violation `json:",embed"`
+	*manifest.Violation
 }
 
 func (o outcomeOfInput) ack() Ack {

@@ -22,6 +22,9 @@ const (
 // Tick is the game's latest tick. Any goroutine may ask.
 func (m *Match) Tick() int64 { return m.progress.Load() }
 
+// Thinking reports whether a policy is being loaded or called. Any goroutine may ask.
+func (m *Match) Thinking() bool { return m.sandboxed.Load() > 0 }
+
 // Attached is closed once the game has been heard.
 func (m *Match) Attached() <-chan struct{} { return m.link.met }
 

@@ -3,6 +3,7 @@ package matches_test
 import (
 	"errors"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -96,5 +97,58 @@ func TestHostedActIsStoredBeforeItIsAcknowledged(t *testing.T) {
 		r.store.with(func() { r.store.down = nil })
 		require.Equal(t, []string{"ok", "invalid"}, r.act("k", step(2), `{}`))
 		require.Len(t, r.store.record(), 2)
+	})
+}
+
+func TestLockstepGameWaitsForItsPolicyAfterATakeover(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.game.lockstep = true
+		r.withNoAgent()
+		r.save(stepper, "hash", matches.Passed)
+		r.hold()
+		r.play(3 * time.Second)
+		r.hold()
+		r.game.read()
+		require.NoError(t, r.Deliver(r.game, r.game.uplink()))
+		synctest.Wait()
+		r.game.read()
+		require.False(t, r.game.started, "the policy still lacks its match data")
+		r.exchange()
+		require.True(t, r.game.started && r.game.feed.GetEvery() == 1)
+	})
+}
+
+func TestPolicySeatStartsOnAnOlderVersionThatWorks(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.withNoAgent()
+		r.save(always("1"), "hash", matches.Passed)
+		r.save(`function think() { throw 1 }`, "hash", matches.Pending)
+		r.hold()
+		r.exchange()
+		r.play(tickLength)
+		require.Equal(t, []string{step(1)}, r.game.applied)
+	})
+}
+
+func TestTurnPassesToTheAgentWhenItsPolicyGivesUp(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.game.lockstep = true
+		r.begin()
+		r.deploy(`function think({tick}) { for (const a = []; tick;) a.push(new Uint8Array(1 << 20)); return [] }`)
+		wait := begin(r.waiting(time.Minute))
+		r.play(time.Second)
+		require.True(t, wait.returned())
+		require.Equal(t, "turn", wait.value.News.Wake)
+	})
+}
+
+func TestControlCharactersCannotSwellAStatus(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.begin()
+		r.deploy(`function think({tick}) { for (let i = 0; i < 9; i++) log("\x01".repeat(200)); if (tick) throw "\x02".repeat(5000); return [] }`)
+		r.play(time.Second)
+		text, err := json.Marshal(r.policy())
+		require.NoError(t, err)
+		require.Less(t, len(text), 5000)
 	})
 }

@@ -41,6 +41,7 @@ type link struct {
 	// caughtUp is closed once no older epoch's command can still show up in a frame.
 	caughtUp chan struct{}
 	behind   bool
+	started  bool
 }
 
 // listener is what one carrier has been told.
@@ -72,7 +73,13 @@ func newLink(cfg Config) link {
 
 func (l *link) send(c *pb.Command) { l.commands.add(c) }
 
-func (l *link) start() { l.send(&pb.Command{Kind: &pb.Command_Start{Start: &pb.Start{}}}) }
+// start tells the game to step, once in each epoch.
+func (l *link) start() {
+	if !l.started {
+		l.started = true
+		l.send(&pb.Command{Kind: &pb.Command_Start{Start: &pb.Start{}}})
+	}
+}
 
 func (l *link) listener(c Carrier) *listener {
 	for _, known := range l.listeners {

@@ -2,6 +2,8 @@ package matches
 
 import (
 	"context"
+	"log/slog"
+	"runtime/debug"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -17,6 +19,8 @@ type Match struct {
 	done     chan struct{}
 	revision atomic.Int64
 	progress atomic.Int64
+	// sandboxed counts the calls of policies that are under way.
+	sandboxed atomic.Int32
 	// life ends when Run returns; background work lives within it.
 	life       context.Context
 	background sync.WaitGroup
@@ -90,9 +94,6 @@ func (m *Match) Run(ctx context.Context) {
 	}()
 
 	m.takeRoster(m.cfg.Roster)
-	if m.phase == running {
-		m.link.start()
-	}
 	for !m.stopped {
 		select {
 		case task := <-m.queue:
@@ -119,6 +120,22 @@ func (m *Match) post(task func()) {
 	select {
 	case m.queue <- task:
 	case <-m.done:
+	}
+}
+
+// spawn runs work beside the owner. If it panics, the match stops, and is taken up again from its last save.
+func (m *Match) spawn(work func()) {
+	m.background.Go(func() {
+		defer Contain(m.cfg.Log, func() { m.post(func() { m.stopped = true }) })
+		work()
+	})
+}
+
+// Contain, when deferred, keeps one match's panic from ending the process. It logs it, and calls then.
+func Contain(log *slog.Logger, then func()) {
+	if p := recover(); p != nil {
+		log.Error("a match panicked", "panic", p, "stack", string(debug.Stack()))
+		then()
 	}
 }
 

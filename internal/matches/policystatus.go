@@ -12,7 +12,7 @@ import (
 	"github.com/seatline/seatline/internal/policyrunner"
 )
 
-// Even if every character needs escaping, the log and an error fit one result.
+// Even if every character needs escaping, the log, two errors and the modes fit one result.
 const (
 	keptLogBytes = 2500
 	keptLogLines = 50
@@ -41,9 +41,9 @@ type PolicyStatus struct {
 	// GaveUp means that it was killed too often, and rests until the next deploy.
 	GaveUp bool `json:"gaveUp,omitzero"`
 	// Modes and Steering are filled in only for a report on a seat.
-	Modes     jsontext.Value `json:"modes,omitzero"`
-	*Steering `json:",embed"`
-	Logs      []string `json:"logs"`
+	Modes jsontext.Value `json:"modes,omitzero"`
+	*Steering
+	Logs []string `json:"logs"`
 }
 
 // PolicyReport is what an agent can learn of its policies.

@@ -3,6 +3,7 @@ package matches
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/seatline/seatline/internal/policyrunner"
 )
@@ -37,7 +38,9 @@ type Trial struct {
 // Probe tries a policy on what a seat sees now. An error is the game's or ours, never the policy's.
 func (m *Match) Probe(ctx context.Context, id SeatID, p SavedPolicy) (Trial, error) {
 	s := m.byID[id]
+	m.sandboxed.Add(1)
 	instance, err := m.cfg.Engine.Load(m.cfg.Manifest, p.Program, m.policySeed(s))
+	m.sandboxed.Add(-1)
 	if err != nil {
 		return FailedTrial(p, err, nil)
 	}
@@ -51,6 +54,8 @@ func (m *Match) Probe(ctx context.Context, id SeatID, p SavedPolicy) (Trial, err
 	if err != nil {
 		return Trial{}, err
 	}
+	m.sandboxed.Add(1)
+	defer m.sandboxed.Add(-1)
 	var result policyrunner.Result
 	if err = instance.Init(matchData); err == nil {
 		result, err = instance.Think(observation, nil)
@@ -92,7 +97,7 @@ func shownError(foreign bool, err *policyrunner.Error) *policyrunner.Error {
 		return &policyrunner.Error{Code: err.Code}
 	}
 	bare := *err
-	bare.Logs = nil
+	bare.Logs, bare.Message, bare.File = nil, printable(bare.Message), printable(bare.File)
 	return &bare
 }
 
@@ -100,5 +105,19 @@ func shownLogs(foreign bool, lines []string) []string {
 	if foreign {
 		return nil
 	}
-	return logTail(lines)
+	tail := logTail(lines)
+	for i, line := range tail {
+		tail[i] = printable(line)
+	}
+	return tail
+}
+
+// printable replaces the control characters that JSON would spell with six, so that text at most doubles in a result.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < ' ' && r != '\n' && r != '\t' {
+			return '?'
+		}
+		return r
+	}, text)
 }

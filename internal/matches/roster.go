@@ -2,6 +2,7 @@ package matches
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -45,6 +46,10 @@ func (m *Match) takeRoster(r Roster) {
 // startIfReady starts the match once the game is there, saved policies have been tried,
 // and either every agent is ready or the deadline has passed.
 func (m *Match) startIfReady() {
+	// Under a new holder a lockstep game goes on only when its policies are back, or they would miss their turns.
+	if m.phase == running && !m.link.started && (!m.cfg.Lockstep || !slices.ContainsFunc(m.seats, (*seat).resuming)) {
+		m.link.start()
+	}
 	if m.phase != waiting || m.ending != nil || !m.link.attached {
 		return
 	}

@@ -83,6 +83,7 @@ func (m *Match) beginSave() {
 	m.saver.begun++
 	c := Checkpoint{Snapshot: m.snapshot(), First: m.record.stored, Entries: m.record.tail, End: m.ending}
 	m.background.Go(func() {
+		defer Contain(m.cfg.Log, func() { m.saver.results <- saveResult{err: ErrGone} })
 		ctx, cancel := context.WithTimeout(m.life, saveTimeout)
 		defer cancel()
 		revision, err := m.cfg.Store.Save(ctx, c)
@@ -122,7 +123,7 @@ func (m *Match) saved(r saveResult) {
 	}
 	if r.revision > m.revision.Load() {
 		// Whoever changed the roster could not tell us. If this fails too, the next save tries again.
-		m.background.Go(func() { _, _ = m.Sync(m.life, r.revision) })
+		m.spawn(func() { _, _ = m.Sync(m.life, r.revision) })
 	}
 	if !m.saver.due.IsZero() {
 		m.alarm.ringBy(m.saver.due)

@@ -78,6 +78,9 @@ func (s *seat) policyActs() bool {
 		(s.presence.present() || s.Settings.GetMandate().GetWhenAbsent() == settings.AbsentPolicy)
 }
 
+// resuming reports whether the policy that played under the last holder is about to play again.
+func (s *seat) resuming() bool { return s.deploys.resume != nil && s.deploys.adopting > 0 }
+
 func (s *seat) driver() string {
 	switch {
 	case s.Controller == Policy && !s.policyActs() && s.deploys.adopting == 0:
@@ -101,10 +104,10 @@ func (s *seat) readiness() string {
 		return ""
 	case s.Controller == Agent && !s.Credentialed:
 		return ConsentRequired
+	case s.Controller == Policy && s.policy != nil:
+		return Ready // even on an older version: no agent could come to say so
 	case s.deploys.trouble != "":
 		return s.deploys.trouble
-	case s.Controller == Policy && s.policy != nil:
-		return Ready
 	case s.Controller == Policy:
 		return Waiting
 	case s.Ready && s.deploys.adopting == 0:

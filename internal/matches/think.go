@@ -53,12 +53,14 @@ func (m *Match) activate(s *seat, from PolicyResume, saved SavedPolicy, matchDat
 	s.policy.stop()
 	p := &activePolicy{PolicyResume: from, sights: make(chan *sight, 1)}
 	s.policy, s.deploys.resume = p, nil
-	m.background.Go(func() {
+	m.spawn(func() {
 		runner := m.cfg.Engine.Run(m.cfg.Manifest, saved.Program, m.policySeed(s), matchData)
 		defer runner.Close()
 		for on := range p.sights {
 			began, restarts := time.Now(), runner.Restarts()
+			m.sandboxed.Add(1)
 			result, err := runner.Think([]byte(on.data), on.directive)
+			m.sandboxed.Add(-1)
 			t := thought{
 				on: on, err: err, took: time.Since(began), dropped: result.Dropped, fuel: result.Fuel, logs: runner.TakeLogs(),
 				restarts: runner.Restarts() - restarts, gaveUp: runner.GaveUp(),
@@ -93,11 +95,17 @@ func (m *Match) takeThought(s *seat, t thought) {
 	status := &s.policy.Status
 	if violation, withheld := errors.AsType[*manifest.Violation](t.err); withheld {
 		m.withhold("observation", s.id, t.on.tick, violation)
-	} else {
+	} else if failure, failed := errors.AsType[*policyrunner.Error](t.err); failed {
 		status.timeCall(t.took)
-	}
-	if failure, failed := errors.AsType[*policyrunner.Error](t.err); failed {
 		status.fail(failure)
+	} else if t.err == nil {
+		status.timeCall(t.took)
+	} else {
+		// The failure is ours. The next call tries again, but a job's result would no longer be the policy's.
+		m.cfg.Log.Error("cannot run a policy", "error", t.err)
+		if m.cfg.Job != nil {
+			m.end(Interrupted)
+		}
 	}
 	status.Fuel += t.fuel
 	status.Restarts += t.restarts
@@ -111,6 +119,7 @@ func (m *Match) takeThought(s *seat, t thought) {
 	if status.GaveUp = t.gaveUp; t.gaveUp {
 		m.failJobFor(s)
 		m.reconcile(s)
+		s.wake()
 		return
 	}
 

@@ -29,8 +29,8 @@ type News struct {
 	Report   jsontext.Value `json:"report,omitzero"`
 	Wake     string         `json:"wake,omitzero"`
 	Decision int64          `json:"decision,omitzero"`
-	Events   `json:",embed"`
-	Page     `json:",embed"`
+	Events
+	Page
 }
 
 // WaitResult has News unless the match is still waiting to start.

@@ -1,6 +1,7 @@
 package policyrunner
 
 import (
+	"context"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -9,7 +10,7 @@ import (
 )
 
 // Load starts a program and finds its functions. It trusts nothing about the program, which need not have come
-// from Build. The seed is that of Math.random. An error is an *Error.
+// from Build. The seed is that of Math.random. The policy's own fault is an *Error; any other error is ours.
 func (e *Engine) Load(m *manifest.Manifest, p Program, seed uint64) (*Instance, error) {
 	if failure := p.check(m); failure != nil {
 		return nil, failure
@@ -20,7 +21,12 @@ func (e *Engine) Load(m *manifest.Manifest, p Program, seed uint64) (*Instance, 
 	case JS:
 		in.guest, failure = loadScript(in, p, seed)
 	default: // A manifest can allow no other runtime.
-		in.guest, failure = loadModule(in, p)
+		code, err := e.compile(context.Background(), m, p) // The child has its own deadline.
+		if err != nil {
+			return nil, guestFailure(err)
+		}
+		defer code.Close()
+		in.guest, failure = loadModule(in, code)
 	}
 	if failure != nil {
 		failure.Logs = in.TakeLogs()

@@ -45,12 +45,7 @@ func (e *Engine) buildModule(ctx context.Context, m *manifest.Manifest, p Progra
 	return p, nil
 }
 
-func loadModule(instance *Instance, p Program) (guest, *Error) {
-	code, err := instance.engine.compile(context.Background(), instance.manifest, p) // The child has its own deadline.
-	if err != nil {
-		return nil, moduleFailure(err)
-	}
-	defer code.Close()
+func loadModule(instance *Instance, code *wasmguest.Module) (guest, *Error) {
 	in := &module{Instance: instance, hasInit: code.Has("init"), hasDirect: code.Has("direct")}
 	if failure := in.readSections(code); failure != nil {
 		return nil, failure

@@ -39,7 +39,7 @@ func (e *Engine) Run(m *manifest.Manifest, p Program, seed uint64, matchData []b
 }
 
 // Start loads the policy and calls its init, unless an instance is running. Think does this by itself.
-// A failure would only repeat, so the Runner gives up at once.
+// A failure of the policy would only repeat, so the Runner gives up at once. After one of ours it tries again.
 func (r *Runner) Start() error {
 	if r.instance != nil || r.final != nil {
 		return r.final
@@ -54,6 +54,10 @@ func (r *Runner) Start() error {
 	} else if failure, ok := errors.AsType[*Error](r.final); ok {
 		r.logs.add(failure.Logs...)
 		failure.Logs = nil
+	} else {
+		err := r.final
+		r.final = nil
+		return err
 	}
 	return r.final
 }

@@ -73,7 +73,7 @@ func (sim *simulation) follow(ctx context.Context, alive func(tick int64) error)
 			return ctx.Err()
 		case <-ticker.C:
 		}
-		if now := sim.Tick(); now > tick {
+		if now := sim.Tick(); now > tick || sim.Thinking() {
 			tick, moved = now, time.Now()
 		} else if time.Since(moved) > stallLimit {
 			return errSimulator("stopped answering")
@@ -90,7 +90,7 @@ func (sim *simulation) result() (*Result, error) {
 		return nil, errors.New("the simulation stopped before its end")
 	}
 	ended := last.End.Result
-	if ended.GetDisposition() == matches.Interrupted {
+	if how := ended.GetDisposition(); how != matches.Final && how != matches.Truncated && last.End.Fault == "" {
 		return nil, errSimulator("failed or fell silent")
 	}
 	result := &Result{Code: last.End.Fault, Ticks: ended.GetTicks(), AttestedBy: ended.GetAttestedBy(), Policy: sim.scratch.policies[sim.subject].failed}
@@ -101,7 +101,7 @@ func (sim *simulation) result() (*Result, error) {
 		result.Code, result.Withheld = matches.GuardFault, &last.Snapshot.Withheld[0]
 	}
 	// A game that plays without waiting for the start gives an outcome that is not the policy's.
-	if result.Code == "" && result.Policy == nil {
+	if result.Code == "" && !last.Snapshot.Started {
 		result.Code = matches.GuardFault
 	}
 	if result.OK = result.Code == ""; !result.OK {
@@ -110,7 +110,8 @@ func (sim *simulation) result() (*Result, error) {
 	for _, team := range ended.GetTeams() {
 		if team.GetTeam() == sim.subject.Team {
 			result.Outcome, result.Rank = team.GetOutcome(), team.GetRank()
-			if report := team.GetReport(); report != "" && len(report) <= maxReportBytes {
+			report := team.GetReport()
+			if result.ReportTooLarge = len(report) > maxReportBytes; report != "" && !result.ReportTooLarge {
 				result.Report = jsontext.Value(report)
 			}
 		}

@@ -271,3 +271,18 @@ func TestProgressAndAClientThatLeaves(t *testing.T) {
 	require.Equal(t, []any{"p", float64(endless)}, []any{first.ProgressToken, first.Total})
 	require.Equal(t, 10.0, commander.Agent().OK("practice_run", run(adder, 10)).Get("ticks"), "the simulator's one slot is free again")
 }
+
+func TestJobThatItsStudioAbortsHasNoOutcome(t *testing.T) {
+	t.Parallel()
+	studio := st.Start(t).Studio("acme")
+	studio.Promote(st.FullManifest())
+	take := &pb.TakeJobsRequest{Game: st.GameID, Version: st.FullVersion, Free: 1}
+	_, err := studio.Simulators.TakeJobs(t.Context(), take)
+	require.NoError(t, err)
+	result := studio.Commander("ada").Agent().Go("practice_run", run(adder, 10))
+	take.WaitMs = 20_000
+	taken, err := studio.Simulators.TakeJobs(t.Context(), take)
+	require.NoError(t, err)
+	_, _ = studio.Matches.AbortMatch(t.Context(), &pb.AbortMatchRequest{Match: taken.GetJobs()[0].GetId()}) // it has no stored result to return
+	require.Equal(t, "game_unreachable", result().Code)
+}

@@ -64,11 +64,12 @@ type Result struct {
 	Ticks   int64  `json:"ticks"`
 	Seed    int64  `json:"seed"`
 	// Withheld says which of the game's outputs failed its schema.
-	Withheld   *matches.Withheld     `json:"withheld,omitzero"`
-	Report     jsontext.Value        `json:"report,omitzero"`
-	Policy     *matches.PolicyStatus `json:"policy,omitzero"`
-	WallMs     int64                 `json:"wallMs"`
-	AttestedBy string                `json:"attestedBy,omitzero"`
+	Withheld       *matches.Withheld     `json:"withheld,omitzero"`
+	Report         jsontext.Value        `json:"report,omitzero"`
+	ReportTooLarge bool                  `json:"reportTooLarge,omitzero"`
+	Policy         *matches.PolicyStatus `json:"policy,omitzero"`
+	WallMs         int64                 `json:"wallMs"`
+	AttestedBy     string                `json:"attestedBy,omitzero"`
 }
 
 // ending is what a run's row holds at the end: a result, or the error that stands in its place.

@@ -101,6 +101,7 @@ func simulate(ctx context.Context, w *cluster.Worker, t store.Tenant, game *surf
 	var running sync.WaitGroup
 	running.Go(func() {
 		defer close(sim.done)
+		defer matches.Contain(log, cancel)
 		sim.Run(life)
 	})
 	sim.stop = func() {
@@ -111,6 +112,7 @@ func simulate(ctx context.Context, w *cluster.Worker, t store.Tenant, game *surf
 	}
 	if module != nil {
 		running.Go(func() {
+			defer matches.Contain(log, cancel)
 			if err := hosted.Play(life, hosted.Config{Engine: w.Engine, Manifest: game.Manifest, Module: *module, Match: job, Link: sim.Match, Log: log}); err != nil {
 				log.Warn("a hosted simulator failed", "error", err)
 				sim.Interrupt(err)

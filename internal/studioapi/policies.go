@@ -31,7 +31,7 @@ func (s policyService) ExportPolicy(ctx context.Context, req *v1.ExportPolicyReq
 	if err != nil {
 		return nil, err
 	}
-	exported, err := shelf.Export(ctx, shelf.Surface.Manifest.ID, int(req.GetVersion()))
+	exported, err := shelf.Export(ctx, shelf.Surface, int(req.GetVersion()))
 	return &v1.ExportPolicyResponse{Package: string(exported.Package)}, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"time"
 
@@ -66,10 +67,15 @@ func canonical(value any) (jsontext.Value, error) {
 func Pack(label Label, p matches.SavedPolicy) (jsontext.Value, error) {
 	script, source := string(p.Program.Code), jsontext.Value(p.Source)
 	if p.Program.Runtime == "wasm" {
-		script, source = base64.StdEncoding.EncodeToString(p.Program.Code), jsontext.Value(`{"runtime":"wasm"}`)
+		script = base64.StdEncoding.EncodeToString(p.Program.Code)
+	}
+	// Code that stood in the package twice could make it too large to import.
+	var sent policyrunner.Artifact
+	if json.Unmarshal(source, &sent) == nil && (p.Program.Runtime == "wasm" || sent.Code == script) {
+		source = fmt.Appendf(nil, `{"runtime":%q}`, p.Program.Runtime)
 	}
 	whole := struct {
-		essentials `json:",embed"`
+		essentials
 
 		Detail    []string       `json:"detail"`
 		Source    jsontext.Value `json:"source"`

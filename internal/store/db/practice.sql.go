@@ -165,7 +165,7 @@ func (q *Queries) PrunePracticeRuns(ctx context.Context, arg PrunePracticeRunsPa
 
 const renewPracticeRun = `-- name: RenewPracticeRun :one
 UPDATE practice_runs SET tick = $1, alive_until = now() + make_interval(secs => $2::float8)
-WHERE id = $3 AND result IS NULL
+WHERE id = $3 AND result IS NULL AND alive_until > now()
 RETURNING id
 `
 
@@ -175,7 +175,7 @@ type RenewPracticeRunParams struct {
 	Run     string
 }
 
-// No row means that the run has been cancelled.
+// No row means that the run has been canceled, or reported as lost.
 func (q *Queries) RenewPracticeRun(ctx context.Context, arg RenewPracticeRunParams) (string, error) {
 	row := q.db.QueryRow(ctx, renewPracticeRun, arg.Tick, arg.Seconds, arg.Run)
 	var id string
