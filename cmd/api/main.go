@@ -7,12 +7,20 @@ import (
 	"log/slog"
 	"net"
 	"net/url"
+	"os"
+	"runtime/debug"
 
 	"github.com/seatline/seatline/internal/service"
 	"github.com/seatline/seatline/internal/store"
 )
 
+// An api keeps little and allocates a great deal, so by default it would collect all the time.
+const gcPercent = 400
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	var cli struct {
 		service.Flags `embed:""`
 

@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -16,11 +15,7 @@ import (
 	"github.com/seatline/seatline/internal/store"
 )
 
-const (
-	minSecretLength = 16
-	// Both processes keep little on Go's heap and allocate a great deal, so the default would collect all the time.
-	gcPercent = 400
-)
+const minSecretLength = 16
 
 // Flags are what both processes take. Each can also be set as SEATLINE_ and its name in capitals.
 type Flags struct {
@@ -42,9 +37,6 @@ func Main(name, description string, cli any, common *Flags, run func(context.Con
 func start(flags *Flags, log *slog.Logger, run func(context.Context, *store.Store, *slog.Logger) error) error {
 	if len(flags.ClusterSecret) < minSecretLength {
 		return fmt.Errorf("--cluster-secret needs %d characters or more", minSecretLength)
-	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
