@@ -116,7 +116,7 @@ func shownLogs(foreign bool, lines []string) []string {
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r < ' ' && r != '\n' && r != '\t' {
-			return '?'
+			return ' '
 		}
 		return r
 	}, text)
