@@ -53,6 +53,13 @@ ALTER TABLE studios ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE POLICY tenant ON studios USING (id = current_studio());
 GRANT SELECT, INSERT ON studios TO seatline_app;
 
+-- Global: a URL names a studio by its slug, before anything says which tenant it is.
+CREATE TABLE studio_slugs (
+    slug      text PRIMARY KEY,
+    studio_id text NOT NULL DEFAULT current_studio() REFERENCES studios
+);
+GRANT SELECT, INSERT ON studio_slugs TO seatline_app;
+
 CREATE TABLE studio_keys (
     studio_id  text NOT NULL DEFAULT current_studio() REFERENCES studios,
     env        text NOT NULL DEFAULT current_env() CHECK (env IN ('test', 'live')),
@@ -102,6 +109,16 @@ CREATE TABLE releases (
     FOREIGN KEY (studio_id, game, version) REFERENCES manifest_versions
 );
 CALL isolate('releases');
+
+CREATE TABLE default_options (
+    studio_id text NOT NULL DEFAULT current_studio(),
+    env       text NOT NULL DEFAULT current_env(),
+    game      text NOT NULL,
+    options   text NOT NULL,
+    PRIMARY KEY (studio_id, env, game),
+    FOREIGN KEY (studio_id, game) REFERENCES games
+);
+CALL isolate('default_options');
 
 -- Every promotion. Those not rolled back form a stack, with the release on top.
 CREATE TABLE promotions (

@@ -11,7 +11,11 @@ CREATE TABLE matches (
     abandon_after      integer NOT NULL,
     same_owner_opposed boolean NOT NULL,
     hosted             boolean NOT NULL,
+    -- The parts of a seatline.v1.Match that no query needs: teams, alliances, the lobby's summary, persistence.
+    shape              json NOT NULL,
     start_by           timestamptz,
+    -- Rises each time that another process takes up the game's side.
+    attachment         bigint NOT NULL DEFAULT 0,
     -- Rises with every change that the match's holder must read.
     revision           bigint NOT NULL DEFAULT 1,
     -- The holder alone writes the rest.
@@ -43,6 +47,12 @@ CREATE TABLE seats (
     lead         boolean NOT NULL,
     settings     json NOT NULL,
     token_digest bytea,
+    human_digest bytea,
+    owner_control boolean NOT NULL,
+    -- Rises each time that the seat changes hands.
+    tenure       integer NOT NULL DEFAULT 0,
+    -- The commander that its owner took it from.
+    benched      text,
     ready        boolean NOT NULL,
     open         boolean NOT NULL DEFAULT true,
     -- The last notice that the agent has had: 0 none, 1 seating, 2 the start, 3 the end.
@@ -58,7 +68,21 @@ CREATE UNIQUE INDEX seats_one_open_match ON seats (commander, studio_id, env) WH
 CREATE INDEX seats_current ON seats (commander, studio_id, env) WHERE told < 3 AND commander IS NOT NULL;
 CREATE UNIQUE INDEX seats_token ON seats (token_digest, studio_id, env) WHERE token_digest IS NOT NULL;
 CREATE INDEX seats_with_token ON seats (commander, studio_id, env) WHERE token_digest IS NOT NULL;
+CREATE UNIQUE INDEX seats_human_token ON seats (human_digest, studio_id, env) WHERE human_digest IS NOT NULL;
+CREATE INDEX seats_by_owner ON seats (owner, studio_id, env) WHERE open AND owner <> '';
 CALL isolate('seats');
+
+-- The sides of a match that an owner has ever seen, from a seat or as a spectator. The observer's team is ''.
+CREATE TABLE sights (
+    studio_id text NOT NULL DEFAULT current_studio(),
+    env       text NOT NULL DEFAULT current_env(),
+    match     text NOT NULL,
+    owner     text NOT NULL,
+    team      text NOT NULL,
+    PRIMARY KEY (match, studio_id, env, owner, team),
+    FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id)
+);
+CALL isolate('sights');
 
 CREATE TABLE record_chunks (
     studio_id text NOT NULL DEFAULT current_studio(),
@@ -72,6 +96,45 @@ CREATE TABLE record_chunks (
     FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id)
 );
 CALL isolate('record_chunks');
+
+CREATE TABLE checkpoints (
+    studio_id text NOT NULL DEFAULT current_studio(),
+    env       text NOT NULL DEFAULT current_env(),
+    match     text NOT NULL,
+    tick      bigint NOT NULL,
+    -- The index of the first entry of the record that follows it.
+    first     bigint NOT NULL,
+    data      bytea NOT NULL,
+    sha256    text NOT NULL,
+    PRIMARY KEY (match, studio_id, env, tick),
+    FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id)
+);
+CALL isolate('checkpoints');
+
+CREATE TABLE episodes (
+    studio_id text NOT NULL DEFAULT current_studio(),
+    env       text NOT NULL DEFAULT current_env(),
+    match     text NOT NULL,
+    number    bigint NOT NULL,
+    -- A seatline.v1.Episode.
+    episode   json NOT NULL,
+    PRIMARY KEY (match, studio_id, env, number),
+    FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id)
+);
+CALL isolate('episodes');
+
+-- A policy's memory, as a holder left it on letting go. It counts only while the match's snapshot says so.
+CREATE TABLE policy_memories (
+    studio_id text NOT NULL DEFAULT current_studio(),
+    env       text NOT NULL DEFAULT current_env(),
+    match     text NOT NULL,
+    team      text NOT NULL,
+    role      text NOT NULL,
+    memory    bytea NOT NULL,
+    PRIMARY KEY (match, studio_id, env, team, role),
+    FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id)
+);
+CALL isolate('policy_memories');
 
 -- Workers and leases are global: a worker serves every studio.
 CREATE TABLE workers (
@@ -93,10 +156,13 @@ CREATE TABLE match_leases (
     env       text NOT NULL DEFAULT current_env(),
     holder    text,
     epoch     bigint NOT NULL DEFAULT 0,
+    -- Set while the match sleeps: no worker takes it up before then, unless it is asked to.
+    wake_at   timestamptz,
     FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id)
 );
 CREATE INDEX match_leases_holder ON match_leases (holder);
+CREATE INDEX match_leases_waking ON match_leases (wake_at);
 GRANT SELECT, INSERT, UPDATE, DELETE ON workers, match_leases TO seatline_app;
 
 -- +goose Down
-DROP TABLE match_leases, workers, record_chunks, seats, matches;
+DROP TABLE match_leases, workers, policy_memories, episodes, checkpoints, record_chunks, sights, seats, matches;

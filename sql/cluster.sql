@@ -22,7 +22,7 @@ SELECT holder FROM match_leases WHERE match = @match AND studio_id = current_stu
 -- Only a worker that has itself been heard for a whole lease may judge another lapsed. After an outage
 -- of the database that gives every holder time to be heard again.
 -- name: ClaimLease :one
-UPDATE match_leases l SET holder = @worker::text, epoch = l.epoch + 1
+UPDATE match_leases l SET holder = @worker::text, epoch = l.epoch + 1, wake_at = NULL
 WHERE l.match = @match AND l.studio_id = current_studio() AND l.env = current_env() AND l.epoch = (
     SELECT seen.epoch FROM match_leases seen
     WHERE seen.match = @match AND (seen.holder IS NULL OR seen.holder = @worker::text OR (
@@ -41,12 +41,20 @@ FOR SHARE;
 -- name: DeleteLease :exec
 DELETE FROM match_leases WHERE match = @match AND studio_id = current_studio() AND env = current_env();
 
+-- name: SleepLease :exec
+UPDATE match_leases SET holder = NULL, wake_at = now() + make_interval(secs => @seconds::float8)
+WHERE match = @match AND studio_id = current_studio() AND env = current_env();
+
+-- name: IsAsleep :one
+SELECT (wake_at IS NOT NULL)::boolean FROM match_leases WHERE match = @match AND studio_id = current_studio() AND env = current_env();
+
 -- name: ReleaseLeases :exec
 UPDATE match_leases SET holder = NULL WHERE holder = @worker::text;
 
 -- name: ListOrphans :many
 SELECT l.match, l.studio_id, l.env FROM match_leases l
-WHERE NOT EXISTS (SELECT FROM workers w WHERE w.id = l.holder AND w.beat_at > now() - make_interval(secs => @lease::float8))
+WHERE (l.wake_at IS NULL OR l.wake_at <= now())
+  AND NOT EXISTS (SELECT FROM workers w WHERE w.id = l.holder AND w.beat_at > now() - make_interval(secs => @lease::float8))
 ORDER BY random()
 LIMIT @page_size;
 

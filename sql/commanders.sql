@@ -53,3 +53,6 @@ DELETE FROM ready_marks WHERE commander = @commander RETURNING role, (until > no
 
 -- name: ExtendReadyMark :exec
 UPDATE ready_marks SET until = now() + make_interval(secs => @seconds::float8) WHERE commander = @commander AND role = @role;
+
+-- name: RetireCommander :exec
+UPDATE commanders SET name = NULL WHERE id = @commander;

@@ -1,11 +1,11 @@
 -- name: CreateMatch :exec
-INSERT INTO matches (id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, start_by)
-VALUES (@match, @game, @version, @clock, @seed, @options, @abandon_after, @same_owner_opposed, @hosted,
+INSERT INTO matches (id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, shape, start_by)
+VALUES (@match, @game, @version, @clock, @seed, @options, @abandon_after, @same_owner_opposed, @hosted, @shape,
         now() + make_interval(secs => sqlc.narg(ready_seconds)::integer));
 
 -- name: CreateSeat :exec
-INSERT INTO seats (match, team, role, position, controller, owner, commander, pool_entry, lead, settings, token_digest, ready, told)
-VALUES (@match, @team, @role, @position, @controller, @owner, @commander, @pool_entry, @lead, @settings, @digest, @ready,
+INSERT INTO seats (match, team, role, position, controller, owner, commander, pool_entry, lead, settings, token_digest, owner_control, ready, told)
+VALUES (@match, @team, @role, @position, @controller, @owner, @commander, @pool_entry, @lead, @settings, @digest, @owner_control, @ready,
         CASE @controller::text WHEN 'policy' THEN 3 ELSE 0 END);
 
 -- name: GetMatch :one
@@ -19,10 +19,16 @@ SELECT * FROM matches WHERE game = @game AND ended_at IS NULL AND id < @before O
 
 -- name: GetRoster :many
 SELECT s.team, s.role, s.controller, s.commander, s.pool_entry, coalesce(c.name, publisher.name, '')::text AS name, s.settings, s.ready, m.revision,
+       s.owner, s.owner_control, s.tenure, s.lead, s.benched, m.attachment,
+       coalesce(c.harness, '')::text AS harness, coalesce(c.model, '')::text AS model, coalesce(c.isolation, false)::boolean AS isolation,
+       -- The name and the verified domain of the role's newest connection, or nothing.
+       coalesce((SELECT ARRAY[n.client_name, n.verified_domain] FROM connections n
+                 WHERE n.commander = c.id AND s.role = ANY (n.roles) AND n.expires_at > now()
+                 ORDER BY n.created_at DESC LIMIT 1), '{}')::text[] AS client,
        (m.start_by IS NOT NULL)::boolean AS has_deadline,
        coalesce(extract(epoch FROM m.start_by - now()), 0)::float8 AS seconds_to_start,
        coalesce(s.role = ANY (c.roles) AND (s.token_digest IS NOT NULL
-                OR EXISTS (SELECT FROM commander_tokens t WHERE t.commander = c.id)), false)::boolean AS credentialed,
+                OR EXISTS (SELECT FROM commander_tokens t WHERE t.commander = c.id)), false)::boolean AS has_token,
        (SELECT coalesce(max(p.turn), 0) FROM policies p WHERE p.commander = c.id AND p.role = s.role)::integer AS policy_turn
 FROM matches m
 JOIN seats s ON s.match = m.id
@@ -49,6 +55,42 @@ UPDATE seats SET settings = @settings WHERE match = @match AND team = @team AND 
 
 -- name: SetSeatToken :exec
 UPDATE seats SET token_digest = @digest WHERE match = @match AND team = @team AND role = @role;
+
+-- The human token stays with the seat's owner.
+-- name: ReseatSeat :exec
+UPDATE seats
+SET controller = @controller, commander = @commander, pool_entry = @pool_entry, lead = @lead, settings = @settings,
+    token_digest = @digest, owner_control = @owner_control, ready = @ready, benched = @benched, tenure = tenure + 1,
+    human_digest = CASE WHEN owner = @owner THEN human_digest END, owner = @owner,
+    told = CASE @controller::text WHEN 'policy' THEN 3 ELSE 0 END
+WHERE match = @match AND team = @team AND role = @role;
+
+-- name: SetSeatLead :exec
+UPDATE seats SET lead = true WHERE match = @match AND team = @team AND role = @role;
+
+-- name: SetHumanToken :exec
+UPDATE seats SET human_digest = @digest WHERE match = @match AND team = @team AND role = @role;
+
+-- name: FindHumanToken :one
+SELECT s.match, s.team, s.role, s.owner, m.game FROM seats s JOIN matches m ON m.id = s.match
+WHERE s.human_digest = @digest AND (m.ended_at IS NULL OR m.ended_at > now() - interval '1 hour');
+
+-- name: ListOwnerSeats :many
+SELECT s.match, s.team, s.role, s.controller, s.commander, s.benched, m.game, m.state, m.shape, m.hosted,
+       ARRAY(SELECT g.team FROM sights g WHERE g.match = s.match AND g.owner = s.owner)::text[] AS seen
+FROM seats s JOIN matches m ON m.id = s.match
+WHERE s.owner = @owner AND s.owner <> '' AND s.open
+ORDER BY m.created_at, s.position;
+
+-- name: AddSight :exec
+INSERT INTO sights (match, owner, team) VALUES (@match, @owner, @team)
+ON CONFLICT (studio_id, env, match, owner, team) DO UPDATE SET team = excluded.team;
+
+-- name: MarkSameOwnerOpposed :exec
+UPDATE matches SET same_owner_opposed = true WHERE id = @match;
+
+-- name: RaiseAttachment :one
+UPDATE matches SET attachment = attachment + 1 WHERE id = @match RETURNING attachment;
 
 -- name: SaveMatch :one
 UPDATE matches

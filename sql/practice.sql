@@ -17,6 +17,10 @@ SELECT commander, role, spec FROM practice_runs WHERE id = @run AND result IS NU
 -- name: GetPracticeProgress :one
 SELECT tick, result, (alive_until < now())::boolean AS lost FROM practice_runs WHERE id = @run AND commander = @commander AND role = @role;
 
+-- name: ListPracticeRuns :many
+SELECT id, role, tick, result, (alive_until < now())::boolean AS lost, created_at FROM practice_runs
+WHERE commander = @commander ORDER BY id DESC LIMIT @page_size;
+
 -- No row means that the run has been canceled, or reported as lost.
 -- name: RenewPracticeRun :one
 UPDATE practice_runs SET tick = @tick, alive_until = now() + make_interval(secs => @seconds::float8)

@@ -109,3 +109,16 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListAttestations :many
 SELECT field, key_id, attested_at FROM attestations WHERE game = @game AND version = @version;
+
+-- name: ClaimSlug :exec
+INSERT INTO studio_slugs (slug) VALUES (@slug);
+
+-- name: FindSlug :one
+SELECT studio_id FROM studio_slugs WHERE slug = @slug;
+
+-- name: SetDefaultOptions :exec
+INSERT INTO default_options (game, options) VALUES (@game, @options)
+ON CONFLICT (studio_id, env, game) DO UPDATE SET options = excluded.options;
+
+-- name: GetDefaultOptions :one
+SELECT options FROM default_options WHERE game = @game;

@@ -36,7 +36,7 @@ func TestDevPlaysStopsAndKeepsItsData(t *testing.T) {
 	first := startDev(t, dir, "--json")
 	var info dev.Info
 	require.NoError(t, json.Unmarshal([]byte(first.readThrough("{")), &info))
-	assert.Equal(t, info.URL+"/g/dev/tag/mcp", info.MCPURL)
+	assert.Equal(t, info.URL+"/g/dev.test/tag/mcp", info.MCPURL)
 	page, err := servicetest.HTTP.Get(info.ConsoleURL)
 	require.NoError(t, err)
 	defer page.Body.Close()

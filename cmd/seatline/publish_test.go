@@ -33,7 +33,7 @@ func TestPublishUploadsAFolderAndPromotesIt(t *testing.T) {
 		return command.Run(t.Context(), &kong.Context{Kong: &kong.Kong{Stdout: &out, Stderr: t.Output()}})
 	}
 	require.NoError(t, publish(studio.Key))
-	assert.Equal(t, `published colony version "1"; agents connect to `+service.API.URL+"/g/acme/colony/mcp\n", out.String())
+	assert.Equal(t, `published colony version "1"; agents connect to `+service.API.URL+"/g/acme.test/colony/mcp\n", out.String())
 	require.NoError(t, publish(studio.Key))
 	promoted, err := studio.Games.GetVersion(t.Context(), &pb.GetVersionRequest{Game: "colony"})
 	require.NoError(t, err)

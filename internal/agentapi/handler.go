@@ -112,7 +112,7 @@ func (e *edge) admit(r *http.Request) (*request, error) {
 	if req.agent, err = e.Commanders.Authenticate(r.Context(), req.token); err != nil {
 		return nil, err
 	}
-	if req.agent.Slug != chi.URLParam(r, "studio") || req.agent.Game != chi.URLParam(r, "game") {
+	if tenants.Handle(req.agent.Slug, req.agent.Tenant.Env) != chi.URLParam(r, "studio") || req.agent.Game != chi.URLParam(r, "game") {
 		return nil, commanders.ErrBadToken
 	}
 	req.surface, err = e.Tenants.Version(r.Context(), req.agent.Tenant, req.agent.Game, req.agent.Version())

@@ -1,6 +1,7 @@
 package commanders
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"slices"
@@ -21,6 +22,8 @@ type Agent struct {
 	Tenant store.Tenant
 	// Credential tells this credential from others, and is no secret.
 	Credential string
+	// Connection is set for an OAuth access token, and is then the Credential too, which so outlasts a refresh.
+	Connection string
 	// ForOneSeat is set for a seat token.
 	ForOneSeat bool
 
@@ -47,7 +50,7 @@ type Seat struct {
 	Settings, Farewell []byte
 }
 
-// Authenticate finds a commander token or a seat token, in one round trip.
+// Authenticate finds a commander token, a seat token or an access token, in one round trip.
 func (s *Service) Authenticate(ctx context.Context, token string) (*Agent, error) {
 	kind, t, digest, _ := secret.Parse(token)
 	var rows []db.AgentByCommanderTokenRow
@@ -55,6 +58,12 @@ func (s *Service) Authenticate(ctx context.Context, token string) (*Agent, error
 	switch kind {
 	case secret.CommanderToken:
 		rows, err = s.Store.For(t).AgentByCommanderToken(ctx, digest)
+	case secret.AccessToken:
+		var connected []db.AgentByAccessTokenRow
+		connected, err = s.Store.For(t).AgentByAccessToken(ctx, digest)
+		for _, row := range connected {
+			rows = append(rows, db.AgentByCommanderTokenRow(row))
+		}
 	case secret.SeatToken:
 		var seats []db.AgentBySeatTokenRow
 		if seats, err = s.Store.For(t).AgentBySeatToken(ctx, digest); len(seats) == 1 && slices.Contains(seats[0].Roles, *seats[0].Role) {
@@ -65,12 +74,12 @@ func (s *Service) Authenticate(ctx context.Context, token string) (*Agent, error
 	if err != nil {
 		return nil, err
 	}
-	if len(rows) == 0 {
+	if len(rows) == 0 || len(rows[0].Roles) == 0 {
 		return nil, ErrBadToken
 	}
 	c := rows[0]
 	agent := &Agent{
-		Tenant: t, Credential: hex.EncodeToString(digest[:12]), ForOneSeat: kind == secret.SeatToken,
+		Tenant: t, Credential: cmp.Or(c.Connection, hex.EncodeToString(digest[:12])), Connection: c.Connection, ForOneSeat: kind == secret.SeatToken,
 		Commander: c.Commander, Game: c.Game, Slug: c.Slug, Promoted: store.Value(c.Promoted),
 		Roles: c.Roles, Settings: c.Settings, Marked: c.Marked,
 	}

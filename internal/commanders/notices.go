@@ -24,7 +24,7 @@ func (s *Service) Tell(ctx context.Context, a *Agent, seat *Seat, notice Notice)
 	if seat.Told >= notice {
 		return nil
 	}
-	return s.Store.For(a.Tenant).TellSeat(ctx, db.TellSeatParams{Match: seat.Match, Team: seat.Seat.Team, Role: seat.Seat.Role, Told: int16(notice)})
+	return s.Store.For(a.Tenant).TellSeat(ctx, db.TellSeatParams{Match: seat.Match, Team: seat.Seat.Team, Role: seat.Seat.Role, Commander: a.Commander, Told: int16(notice)})
 }
 
 // MarkReady marks the role's seat ready. With no seat the mark is kept for 30 s, and through the

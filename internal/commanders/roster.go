@@ -18,17 +18,31 @@ import (
 
 // Create adds a commander to an owner's roster, and returns its first token.
 func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateCommanderRequest) (*pb.Commander, string, error) {
-	promoted, err := s.Tenants.Resolve(ctx, t, req.GetGame(), "")
+	token, digest := secret.New(secret.CommanderToken, t)
+	commander, err := s.create(ctx, t, req, digest)
 	if err != nil {
 		return nil, "", err
+	}
+	return commander, token, nil
+}
+
+// Enrol adds a commander that has no credential yet.
+func (s *Service) Enrol(ctx context.Context, t store.Tenant, req *pb.CreateCommanderRequest) (*pb.Commander, error) {
+	return s.create(ctx, t, req, nil)
+}
+
+func (s *Service) create(ctx context.Context, t store.Tenant, req *pb.CreateCommanderRequest, digest []byte) (*pb.Commander, error) {
+	promoted, err := s.Tenants.Resolve(ctx, t, req.GetGame(), "")
+	if err != nil {
+		return nil, err
 	}
 	m := promoted.Manifest
 	kind := cmp.Or(req.GetKind(), matches.Agent)
 	if kind != matches.Agent && kind != matches.Policy {
-		return nil, "", fault.New(fault.Invalid, `kind must be "agent" or "policy"`)
+		return nil, fault.New(fault.Invalid, `kind must be "agent" or "policy"`)
 	}
 	if kind == matches.Policy && m.Control.Policy == nil {
-		return nil, "", fault.New(fault.ModeUnavailable, `kind "policy" needs control.policy in the manifest`)
+		return nil, fault.New(fault.ModeUnavailable, `kind "policy" needs control.policy in the manifest`)
 	}
 	roles, rolesErr := m.Roles.Values, error(nil)
 	if len(req.GetRoles()) > 0 {
@@ -37,10 +51,9 @@ func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateComm
 	chosen, settingsErr := settings.Check(m, req.GetSettings())
 	harness, model := req.GetMetadata().GetHarness(), req.GetMetadata().GetModel()
 	if err := fault.Join(CheckOwner("owner", req.GetOwner()), checkProfile(req.GetName(), harness, model), rolesErr, settingsErr); err != nil {
-		return nil, "", err
+		return nil, err
 	}
 
-	token, digest := secret.New(secret.CommanderToken, t)
 	var row db.Commander
 	err = s.Store.Tx(ctx, t, func(q *db.Queries) (err error) {
 		row, err = q.CreateCommander(ctx, db.CreateCommanderParams{
@@ -50,13 +63,15 @@ func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateComm
 		if err != nil {
 			return nameTaken(err)
 		}
+		if digest == nil {
+			return nil
+		}
 		return q.SetCommanderToken(ctx, db.SetCommanderTokenParams{Commander: row.ID, Digest: digest})
 	})
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	commander, err := describe(m, db.GetCommanderRow{Commander: row})
-	return commander, token, err
+	return describe(m, db.GetCommanderRow{Commander: row})
 }
 
 func nameTaken(err error) error {

@@ -34,7 +34,7 @@ func Topic(t store.Tenant, commander string) string {
 	return "commander/" + t.Studio + "/" + t.Env + "/" + commander
 }
 
-var errNotFound = fault.New(fault.NotFound, "this key's environment has no such commander")
+var errNotFound = fault.New(fault.NotFound, "there is no such commander")
 
 // locked is a commander that a transaction has locked, with its open match if it has one.
 type locked struct {
@@ -68,11 +68,10 @@ func (s *Service) change(ctx context.Context, t store.Tenant, id string, fn func
 	if err != nil {
 		return err
 	}
-	s.Wakeups.Wake(ctx, Topic(t, id))
 	if l.match != nil {
 		s.Announce(ctx, t, l.match.ID, l.match.Revision)
 	}
-	return nil
+	return s.Changed(ctx, t, id)
 }
 
 // Announce tells a match of a stored change. A failure only delays it: the holder also sees

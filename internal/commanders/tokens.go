@@ -26,9 +26,16 @@ func (s *Service) RotateToken(ctx context.Context, t store.Tenant, id string) (s
 // RevokeTokens leaves a commander with no credential.
 func (s *Service) RevokeTokens(ctx context.Context, t store.Tenant, id string) error {
 	return s.change(ctx, t, id, func(q *db.Queries, _ locked) error {
-		if err := q.DeleteCommanderToken(ctx, id); err != nil {
-			return err
-		}
-		return q.DeleteSeatTokens(ctx, id)
+		return revokeAll(ctx, q, id)
 	})
+}
+
+func revokeAll(ctx context.Context, q *db.Queries, id string) error {
+	if err := q.DeleteCommanderToken(ctx, id); err != nil {
+		return err
+	}
+	if _, err := q.PruneConnections(ctx, db.PruneConnectionsParams{Commander: id, Keep: 0}); err != nil {
+		return err
+	}
+	return q.DeleteSeatTokens(ctx, id)
 }

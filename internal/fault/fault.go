@@ -28,6 +28,10 @@ const (
 	Paused          Code = "paused"
 	GameUnreachable Code = "game_unreachable"
 	QuotaExceeded   Code = "quota_exceeded"
+
+	ApprovalNotFound Code = "approval_not_found"
+	ApprovalPending  Code = "approval_pending"
+	ApprovalFailed   Code = "approval_failed"
 )
 
 // The codes that only studios see.
@@ -36,6 +40,7 @@ const (
 	Exists   Code = "already_exists"
 	Conflict Code = "conflict"
 	BadFrame Code = "bad_frame"
+	Replaced Code = "replaced"
 )
 
 // Error is a refusal whose message is safe to show to the caller.

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"google.golang.org/protobuf/encoding/protojson"
+
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/commanders/settings"
@@ -35,8 +37,12 @@ func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateMatc
 	}
 	m := version.Manifest
 	match, matchErr := checkMatch(m, req)
-	plan, planErr := planSeats(m, req.GetAssignments())
-	if err := fault.Join(matchErr, planErr); err != nil {
+	shape, shapeErr := checkShape(m, req)
+	plan, planErr := planSeats(m, shape.GetTeams(), req.GetAssignments())
+	if err := fault.Join(matchErr, shapeErr, planErr); err != nil {
+		return nil, nil, err
+	}
+	if match.Shape, err = protojson.Marshal(shape); err != nil {
 		return nil, nil, err
 	}
 	if match.Hosted {

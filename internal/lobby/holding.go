@@ -46,7 +46,7 @@ func (h Holding) Roster(ctx context.Context) (roster matches.Roster, err error) 
 		roster.Seats = append(roster.Seats, matches.Occupant{
 			Seat: matches.SeatID{Team: row.Team, Role: row.Role}, Controller: row.Controller,
 			Commander: store.Value(row.Commander), Name: row.Name, PoolEntry: store.Value(row.PoolEntry), Settings: chosen,
-			Ready: row.Ready, Credentialed: row.Credentialed, PolicyTurn: int(row.PolicyTurn),
+			Ready: row.Ready, Credentialed: row.HasToken || len(row.Client) > 0, PolicyTurn: int(row.PolicyTurn),
 		})
 	}
 	return roster, nil

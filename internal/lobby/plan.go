@@ -24,10 +24,10 @@ type planned struct {
 	field string
 }
 
-func planSeats(m *manifest.Manifest, assignments []*pb.Assignment) (plan, error) {
-	teams, roles := m.Teams.Values, m.Roles.Values
+func planSeats(m *manifest.Manifest, teams []string, assignments []*pb.Assignment) (plan, error) {
+	roles := m.Roles.Values
 	if len(teams)*len(roles) > maxSeats {
-		return nil, fault.New(fault.Invalid, "a match has %d seats at most, and this game's teams and roles make %d", maxSeats, len(teams)*len(roles))
+		return nil, fault.New(fault.Invalid, "a match has %d seats at most, and its teams and roles make %d", maxSeats, len(teams)*len(roles))
 	}
 	var p plan
 	for _, team := range teams {
@@ -42,13 +42,12 @@ func planSeats(m *manifest.Manifest, assignments []*pb.Assignment) (plan, error)
 	for i, a := range assignments {
 		assigned := planned{a, fmt.Sprintf("assignments[%d]", i)}
 		_, settingsErr := settings.Check(m, a.GetSettings())
-		problems = append(problems, p.place(m, assigned), assigned.check(m), fault.Under(assigned.field, settingsErr))
+		problems = append(problems, p.place(teams, roles, assigned), assigned.check(m), fault.Under(assigned.field, settingsErr))
 	}
 	return p, fault.Join(problems...)
 }
 
-func (p plan) place(m *manifest.Manifest, a planned) error {
-	teams, roles := m.Teams.Values, m.Roles.Values
+func (p plan) place(teams, roles []string, a planned) error {
 	team, role := slices.Index(teams, a.GetTeam()), slices.Index(roles, a.GetRole())
 	if team < 0 {
 		return fault.New(fault.Invalid, "%s.team must be one of: %s", a.field, strings.Join(teams, ", "))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
@@ -74,6 +75,11 @@ func Describe(m *manifest.Manifest, row db.Match) (*pb.Match, matches.Snapshot, 
 		Id: row.ID, Game: row.Game, Version: row.Version, Clock: row.Clock, Seed: row.Seed, Options: row.Options, State: row.State,
 		Hosted: row.Hosted, TickRate: int32(m.TickRate), Tick: row.Tick, SameOwnerOpposed: row.SameOwnerOpposed, CreatedAt: timestamppb.New(row.CreatedAt),
 	}
+	shape, err := decodeShape(row.Shape)
+	if err != nil {
+		return nil, matches.Snapshot{}, err
+	}
+	proto.Merge(match, shape)
 	snapshot, err := Snapshot(row)
 	for _, w := range snapshot.Withheld {
 		match.Withheld = append(match.Withheld, w.Proto())

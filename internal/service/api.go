@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net"
 	"net/http"
@@ -11,14 +12,13 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"github.com/seatline/seatline/internal/agentapi"
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/ephemeral"
 	"github.com/seatline/seatline/internal/lobby"
+	"github.com/seatline/seatline/internal/owners"
 	"github.com/seatline/seatline/internal/practice"
 	"github.com/seatline/seatline/internal/store"
-	"github.com/seatline/seatline/internal/studioapi"
 	"github.com/seatline/seatline/internal/tenants"
 )
 
@@ -37,6 +37,23 @@ type API struct {
 	// Fallback, if set, serves the paths that the service does not.
 	Fallback http.Handler
 	Log      *slog.Logger
+}
+
+// replica is a running api, as its edges need it.
+type replica struct {
+	API
+	// stopping ends when open calls should move elsewhere, and life once the last has returned.
+	stopping, life context.Context
+	background     *sync.WaitGroup
+	mux            *chi.Mux
+
+	ephemeral  *ephemeral.Backend
+	router     *cluster.Router
+	tenants    *tenants.Service
+	commanders *commanders.Service
+	lobby      *lobby.Service
+	practice   *practice.Service
+	owners     *owners.Service
 }
 
 // Run serves until ctx ends, then lets the calls under way finish.
@@ -64,15 +81,18 @@ func (a API) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	mux := chi.NewRouter()
-	studioapi.Mount(mux, studioapi.Deps{
-		Tenants: studios, Commanders: roster, Lobby: &lobby.Service{Store: a.Store, Tenants: studios, Commanders: roster},
-		Practice: runs, Router: router, PublicURL: a.PublicURL.String(), Stopping: ctx, Log: a.Log,
-	})
-	agentapi.Mount(mux, agentapi.Deps{
-		Tenants: studios, Commanders: roster, Practice: runs, PracticeWait: a.PracticeWait,
-		Router: router, Ephemeral: backend, PublicURL: a.PublicURL, Stopping: ctx, Log: a.Log,
-	})
+	seats := &lobby.Service{Store: a.Store, Tenants: studios, Commanders: roster}
+	r := &replica{
+		API: a, stopping: ctx, life: routing, background: &routed, mux: chi.NewRouter(),
+		ephemeral: backend, router: router, tenants: studios, commanders: roster, lobby: seats, practice: runs,
+		owners: &owners.Service{
+			Store: a.Store, Tenants: studios, Commanders: roster, Lobby: seats, Practice: runs, Router: router, PublicURL: a.PublicURL.String(),
+		},
+	}
+	if err := errors.Join(r.mountAgents(), r.mountPlayers(), r.mountStudios()); err != nil {
+		return err
+	}
+	mux := r.mux
 	// Taking every replica out for want of workers or Redis would turn a partial outage into a whole one.
 	checks := []check{
 		{name: "postgres", run: a.Store.Ping},

@@ -9,12 +9,14 @@ import (
 type with map[string]any
 
 // byName holds arguments for which the well-known value of their type will not do.
-var byName = with{"After": "", "Before": "y", "Clock": "realtime", "State": "running", "Probe": "passed", "EntryState": "disabled"}
+var byName = with{"After": "", "Before": "y", "Clock": "realtime", "State": "running", "Probe": "passed", "EntryState": "disabled", "Oldest": 2, "Below": 2}
 
 // byQuery holds what one query needs in order to reach a row of testdata/rows.sql, or to add one.
 var byQuery = map[string]with{
 	"Attest":                {"Fields": []string{"new"}},
 	"CreateCommander":       {"Commander": "new", "Owner": "new"},
+	"CreateConnection":      {"Connection": "new"},
+	"PruneConnections":      {"Keep": 0},
 	"CreateLease":           {"": "spare"},
 	"CreateManifestVersion": {"ID": "new", "Version": "new"},
 	"CreateMatch":           {"Match": "new"},
@@ -33,6 +35,9 @@ var unwalked = map[string]string{
 	"WithTx":       "is not a query",
 	"SwitchEnv":    "touches no table",
 	"CreateStudio": "makes its own tenant; TestNoTenantWritesAnothersRow covers it",
+
+	"ClaimSlug": "is part of making a tenant",
+	"FindSlug":  "finds the tenant that a public URL names",
 
 	"Heartbeat":      "is about a worker, which serves every tenant",
 	"ListWorkers":    "is about workers",

@@ -9,8 +9,8 @@ import (
 )
 
 var (
-	// Workers serve every tenant, so their tables have no row-level security.
-	globalTables = []string{"workers", "match_leases"}
+	// These have no row-level security: workers serve every tenant, and a URL names a studio by its slug.
+	globalTables = []string{"workers", "match_leases", "studio_slugs"}
 	// Both environments of a studio see these.
 	studioTables = []string{"studios", "games", "manifest_versions", "modules"}
 )

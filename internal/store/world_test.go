@@ -1,7 +1,7 @@
 package store_test
 
 import (
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,8 +19,18 @@ import (
 	"github.com/seatline/seatline/internal/store/storetest"
 )
 
-//go:embed testdata/rows.sql
-var rowsSQL string
+//go:embed testdata/*.sql
+var fixtures embed.FS
+
+// rowsSQL is every file of testdata. Each sets its own tenant.
+var rowsSQL = func() (all string) {
+	files, _ := fixtures.ReadDir("testdata")
+	for _, file := range files {
+		text, _ := fixtures.ReadFile("testdata/" + file.Name())
+		all += string(text)
+	}
+	return all
+}()
 
 var owner = store.Tenant{Studio: "owner", Env: store.Test}
 

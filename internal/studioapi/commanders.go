@@ -4,10 +4,12 @@ import (
 	"context"
 
 	v1 "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
 	"github.com/seatline/seatline/internal/commanders"
 )
 
 type commanderService struct {
+	seatlinev1connect.UnimplementedCommanderServiceHandler
 	commanders *commanders.Service
 	publicURL  string
 }
@@ -46,7 +48,7 @@ func (s commanderService) RevokeCommanderTokens(ctx context.Context, req *v1.Rev
 
 func (s commanderService) withURL(ctx context.Context, c *v1.Commander) *v1.Commander {
 	if c != nil {
-		c.McpUrl = MCPURL(s.publicURL, principal(ctx).Slug, c.GetGame())
+		c.McpUrl = principal(ctx).MCPURL(s.publicURL, c.GetGame())
 	}
 	return c
 }

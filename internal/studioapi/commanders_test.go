@@ -19,7 +19,7 @@ func TestACommanderGetsTheManifestsDefaults(t *testing.T) {
 	created := ok(t, studio.Commanders.CreateCommander, &pb.CreateCommanderRequest{Game: tally, Owner: "p1", Name: "ada"}).GetCommander()
 	assert.Equal(t, "agent", created.GetKind())
 	assert.Equal(t, []string{"lead", "wing"}, created.GetRoles())
-	assert.Equal(t, s.API.URL+"/g/acme/tally/mcp", created.GetMcpUrl())
+	assert.Equal(t, s.API.URL+"/g/acme.test/tally/mcp", created.GetMcpUrl())
 	assert.JSONEq(t, `{"botLevel":"idle","scopes":{"granted":["act","policy"]},
 		"mandate":{"autonomy":"autonomous","directive":"{\"stance\":\"calm\"}","whenAbsent":"policy"}}`, protojson.Format(created.GetSettings()))
 	assert.True(t, proto.Equal(created, ok(t, studio.Commanders.GetCommander, &pb.GetCommanderRequest{Commander: created.GetId()}).GetCommander()))

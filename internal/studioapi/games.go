@@ -6,11 +6,13 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	v1 "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/tenants"
 )
 
 type gameService struct {
+	seatlinev1connect.UnimplementedGameServiceHandler
 	tenants   *tenants.Service
 	router    *cluster.Router
 	publicURL string
@@ -59,7 +61,7 @@ func (s gameService) ListGames(ctx context.Context, req *v1.ListGamesRequest) (*
 func (s gameService) gameMessage(ctx context.Context, g tenants.Game) *v1.Game {
 	return &v1.Game{
 		Id: g.ID, Title: g.Title, LatestVersion: g.Latest, PromotedVersion: g.Promoted,
-		McpUrl: MCPURL(s.publicURL, principal(ctx).Slug, g.ID), CreatedAt: timestamppb.New(g.CreatedAt),
+		McpUrl: principal(ctx).MCPURL(s.publicURL, g.ID), CreatedAt: timestamppb.New(g.CreatedAt),
 	}
 }
 

@@ -5,12 +5,14 @@ import (
 	"errors"
 
 	v1 "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/lobby"
 	"github.com/seatline/seatline/internal/matches"
 )
 
 type matchService struct {
+	seatlinev1connect.UnimplementedMatchServiceHandler
 	lobby     *lobby.Service
 	router    *cluster.Router
 	publicURL string
@@ -67,7 +69,7 @@ func (s matchService) GetRecord(ctx context.Context, req *v1.GetRecordRequest) (
 
 func (s matchService) withURL(ctx context.Context, m *v1.Match) *v1.Match {
 	if m != nil {
-		m.McpUrl = MCPURL(s.publicURL, principal(ctx).Slug, m.GetGame())
+		m.McpUrl = principal(ctx).MCPURL(s.publicURL, m.GetGame())
 	}
 	return m
 }

@@ -47,10 +47,10 @@ type Deps struct {
 // Mount adds the API's routes to r.
 func Mount(r chi.Router, d Deps) {
 	server := connect.NewServer(reportErrors(d.Log), authenticate(d.Tenants))
-	seatlinev1connect.RegisterGameServiceHandler(server, gameService{d.Tenants, d.Router, d.PublicURL})
+	seatlinev1connect.RegisterGameServiceHandler(server, gameService{tenants: d.Tenants, router: d.Router, publicURL: d.PublicURL})
 	seatlinev1connect.RegisterKeyServiceHandler(server, keyService{d.Tenants})
-	seatlinev1connect.RegisterCommanderServiceHandler(server, commanderService{d.Commanders, d.PublicURL})
-	seatlinev1connect.RegisterMatchServiceHandler(server, matchService{d.Lobby, d.Router, d.PublicURL})
+	seatlinev1connect.RegisterCommanderServiceHandler(server, commanderService{commanders: d.Commanders, publicURL: d.PublicURL})
+	seatlinev1connect.RegisterMatchServiceHandler(server, matchService{lobby: d.Lobby, router: d.Router, publicURL: d.PublicURL})
 	seatlinev1connect.RegisterPolicyServiceHandler(server, policyService{d.Commanders, d.Router})
 	seatlinev1connect.RegisterPoolServiceHandler(server, poolService{d.Commanders})
 	seatlinev1connect.RegisterSimulatorServiceHandler(server, simulatorService{d.Practice, d.Stopping})
@@ -63,11 +63,6 @@ func Mount(r chi.Router, d Deps) {
 	reflection := connect.NewServer()
 	grpcreflect.Register(reflection, grpcreflect.WithNamer(grpcreflect.NamerFunc(publicServices)))
 	connecthttp.Mount(routes{r}, reflection, connecthttp.WithReadMaxBytes(maxReflectionBytes))
-}
-
-// MCPURL is where the agents of a studio's game connect.
-func MCPURL(publicURL, slug, game string) string {
-	return strings.TrimRight(publicURL, "/") + "/g/" + slug + "/" + game + "/mcp"
 }
 
 func sizeLimit(spec connect.Spec) []connecthttp.Option {

@@ -18,6 +18,11 @@ type Principal struct {
 	Slug, KeyID string
 }
 
+// MCPURL is where the agents of one of the caller's games connect.
+func (p Principal) MCPURL(publicURL, game string) string {
+	return Site{Tenant: p.Tenant, Slug: p.Slug}.MCPURL(publicURL, game)
+}
+
 // Key is what is known of a studio key after its secret has been shown.
 type Key struct {
 	ID, Env, Name string

@@ -40,6 +40,9 @@ func (s *Service) CreateStudio(ctx context.Context, slug, name string) (Studio, 
 		if studio, err = q.CreateStudio(ctx, db.CreateStudioParams{Slug: slug, Name: cmp.Or(name, slug)}); err != nil {
 			return err
 		}
+		if err := q.ClaimSlug(ctx, slug); err != nil {
+			return err
+		}
 		if _, keys.Test, err = mintKey(ctx, q, test, "first key"); err != nil {
 			return err
 		}

@@ -879,6 +879,392 @@ func (*RevokeCommanderTokensResponse) Descriptor() ([]byte, []int) {
 	return file_seatline_v1_commander_proto_rawDescGZIP(), []int{13}
 }
 
+type Reservation struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Commander string                 `protobuf:"bytes,1,opt,name=commander,proto3" json:"commander,omitempty"`
+	Seat      *Seat                  `protobuf:"bytes,2,opt,name=seat,proto3" json:"seat,omitempty"`
+	// As a seat's. A policy is probed only at seating, so "policy_failed" is about its last one.
+	Readiness     string                 `protobuf:"bytes,3,opt,name=readiness,proto3" json:"readiness,omitempty"`
+	Card          *Card                  `protobuf:"bytes,4,opt,name=card,proto3" json:"card,omitempty"`
+	ExpiresAt     *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=expires_at,json=expiresAt,proto3" json:"expires_at,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Reservation) Reset() {
+	*x = Reservation{}
+	mi := &file_seatline_v1_commander_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Reservation) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Reservation) ProtoMessage() {}
+
+func (x *Reservation) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_commander_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Reservation.ProtoReflect.Descriptor instead.
+func (*Reservation) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_commander_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *Reservation) GetCommander() string {
+	if x != nil {
+		return x.Commander
+	}
+	return ""
+}
+
+func (x *Reservation) GetSeat() *Seat {
+	if x != nil {
+		return x.Seat
+	}
+	return nil
+}
+
+func (x *Reservation) GetReadiness() string {
+	if x != nil {
+		return x.Readiness
+	}
+	return ""
+}
+
+func (x *Reservation) GetCard() *Card {
+	if x != nil {
+		return x.Card
+	}
+	return nil
+}
+
+func (x *Reservation) GetExpiresAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ExpiresAt
+	}
+	return nil
+}
+
+type ReserveSeatRequest struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Commander string                 `protobuf:"bytes,1,opt,name=commander,proto3" json:"commander,omitempty"`
+	Seat      *Seat                  `protobuf:"bytes,2,opt,name=seat,proto3" json:"seat,omitempty"`
+	// JSON text that fits the manifest's `lobby`.
+	Lobby string `protobuf:"bytes,3,opt,name=lobby,proto3" json:"lobby,omitempty"`
+	// 1 to 86,400; default 900.
+	Seconds       int32 `protobuf:"varint,4,opt,name=seconds,proto3" json:"seconds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReserveSeatRequest) Reset() {
+	*x = ReserveSeatRequest{}
+	mi := &file_seatline_v1_commander_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReserveSeatRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReserveSeatRequest) ProtoMessage() {}
+
+func (x *ReserveSeatRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_commander_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReserveSeatRequest.ProtoReflect.Descriptor instead.
+func (*ReserveSeatRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_commander_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *ReserveSeatRequest) GetCommander() string {
+	if x != nil {
+		return x.Commander
+	}
+	return ""
+}
+
+func (x *ReserveSeatRequest) GetSeat() *Seat {
+	if x != nil {
+		return x.Seat
+	}
+	return nil
+}
+
+func (x *ReserveSeatRequest) GetLobby() string {
+	if x != nil {
+		return x.Lobby
+	}
+	return ""
+}
+
+func (x *ReserveSeatRequest) GetSeconds() int32 {
+	if x != nil {
+		return x.Seconds
+	}
+	return 0
+}
+
+type ReserveSeatResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Reservation   *Reservation           `protobuf:"bytes,1,opt,name=reservation,proto3" json:"reservation,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReserveSeatResponse) Reset() {
+	*x = ReserveSeatResponse{}
+	mi := &file_seatline_v1_commander_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReserveSeatResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReserveSeatResponse) ProtoMessage() {}
+
+func (x *ReserveSeatResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_commander_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReserveSeatResponse.ProtoReflect.Descriptor instead.
+func (*ReserveSeatResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_commander_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *ReserveSeatResponse) GetReservation() *Reservation {
+	if x != nil {
+		return x.Reservation
+	}
+	return nil
+}
+
+type ReleaseSeatRequest struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Commander string                 `protobuf:"bytes,1,opt,name=commander,proto3" json:"commander,omitempty"`
+	// Default: every role.
+	Role          string `protobuf:"bytes,2,opt,name=role,proto3" json:"role,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReleaseSeatRequest) Reset() {
+	*x = ReleaseSeatRequest{}
+	mi := &file_seatline_v1_commander_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReleaseSeatRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReleaseSeatRequest) ProtoMessage() {}
+
+func (x *ReleaseSeatRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_commander_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReleaseSeatRequest.ProtoReflect.Descriptor instead.
+func (*ReleaseSeatRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_commander_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ReleaseSeatRequest) GetCommander() string {
+	if x != nil {
+		return x.Commander
+	}
+	return ""
+}
+
+func (x *ReleaseSeatRequest) GetRole() string {
+	if x != nil {
+		return x.Role
+	}
+	return ""
+}
+
+type ReleaseSeatResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReleaseSeatResponse) Reset() {
+	*x = ReleaseSeatResponse{}
+	mi := &file_seatline_v1_commander_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReleaseSeatResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReleaseSeatResponse) ProtoMessage() {}
+
+func (x *ReleaseSeatResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_commander_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReleaseSeatResponse.ProtoReflect.Descriptor instead.
+func (*ReleaseSeatResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_commander_proto_rawDescGZIP(), []int{18}
+}
+
+type CheckReadinessRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 64 at most.
+	Commanders []string `protobuf:"bytes,1,rep,name=commanders,proto3" json:"commanders,omitempty"`
+	// The `etag` of the last answer: wait up to 25 s for another.
+	Known         string `protobuf:"bytes,2,opt,name=known,proto3" json:"known,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CheckReadinessRequest) Reset() {
+	*x = CheckReadinessRequest{}
+	mi := &file_seatline_v1_commander_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CheckReadinessRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CheckReadinessRequest) ProtoMessage() {}
+
+func (x *CheckReadinessRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_commander_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CheckReadinessRequest.ProtoReflect.Descriptor instead.
+func (*CheckReadinessRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_commander_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *CheckReadinessRequest) GetCommanders() []string {
+	if x != nil {
+		return x.Commanders
+	}
+	return nil
+}
+
+func (x *CheckReadinessRequest) GetKnown() string {
+	if x != nil {
+		return x.Known
+	}
+	return ""
+}
+
+type CheckReadinessResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Reservations  []*Reservation         `protobuf:"bytes,1,rep,name=reservations,proto3" json:"reservations,omitempty"`
+	Etag          string                 `protobuf:"bytes,2,opt,name=etag,proto3" json:"etag,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CheckReadinessResponse) Reset() {
+	*x = CheckReadinessResponse{}
+	mi := &file_seatline_v1_commander_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CheckReadinessResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CheckReadinessResponse) ProtoMessage() {}
+
+func (x *CheckReadinessResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_commander_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CheckReadinessResponse.ProtoReflect.Descriptor instead.
+func (*CheckReadinessResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_commander_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *CheckReadinessResponse) GetReservations() []*Reservation {
+	if x != nil {
+		return x.Reservations
+	}
+	return nil
+}
+
+func (x *CheckReadinessResponse) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
 var File_seatline_v1_commander_proto protoreflect.FileDescriptor
 
 const file_seatline_v1_commander_proto_rawDesc = "" +
@@ -947,14 +1333,43 @@ const file_seatline_v1_commander_proto_rawDesc = "" +
 	"\x05token\x18\x01 \x01(\tR\x05token\"<\n" +
 	"\x1cRevokeCommanderTokensRequest\x12\x1c\n" +
 	"\tcommander\x18\x01 \x01(\tR\tcommander\"\x1f\n" +
-	"\x1dRevokeCommanderTokensResponse2\xdb\x04\n" +
+	"\x1dRevokeCommanderTokensResponse\"\xd2\x01\n" +
+	"\vReservation\x12\x1c\n" +
+	"\tcommander\x18\x01 \x01(\tR\tcommander\x12%\n" +
+	"\x04seat\x18\x02 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x1c\n" +
+	"\treadiness\x18\x03 \x01(\tR\treadiness\x12%\n" +
+	"\x04card\x18\x04 \x01(\v2\x11.seatline.v1.CardR\x04card\x129\n" +
+	"\n" +
+	"expires_at\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\texpiresAt\"\x89\x01\n" +
+	"\x12ReserveSeatRequest\x12\x1c\n" +
+	"\tcommander\x18\x01 \x01(\tR\tcommander\x12%\n" +
+	"\x04seat\x18\x02 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x14\n" +
+	"\x05lobby\x18\x03 \x01(\tR\x05lobby\x12\x18\n" +
+	"\aseconds\x18\x04 \x01(\x05R\aseconds\"Q\n" +
+	"\x13ReserveSeatResponse\x12:\n" +
+	"\vreservation\x18\x01 \x01(\v2\x18.seatline.v1.ReservationR\vreservation\"F\n" +
+	"\x12ReleaseSeatRequest\x12\x1c\n" +
+	"\tcommander\x18\x01 \x01(\tR\tcommander\x12\x12\n" +
+	"\x04role\x18\x02 \x01(\tR\x04role\"\x15\n" +
+	"\x13ReleaseSeatResponse\"M\n" +
+	"\x15CheckReadinessRequest\x12\x1e\n" +
+	"\n" +
+	"commanders\x18\x01 \x03(\tR\n" +
+	"commanders\x12\x14\n" +
+	"\x05known\x18\x02 \x01(\tR\x05known\"j\n" +
+	"\x16CheckReadinessResponse\x12<\n" +
+	"\freservations\x18\x01 \x03(\v2\x18.seatline.v1.ReservationR\freservations\x12\x12\n" +
+	"\x04etag\x18\x02 \x01(\tR\x04etag2\xda\x06\n" +
 	"\x10CommanderService\x12\\\n" +
 	"\x0fCreateCommander\x12#.seatline.v1.CreateCommanderRequest\x1a$.seatline.v1.CreateCommanderResponse\x12S\n" +
 	"\fGetCommander\x12 .seatline.v1.GetCommanderRequest\x1a!.seatline.v1.GetCommanderResponse\x12Y\n" +
 	"\x0eListCommanders\x12\".seatline.v1.ListCommandersRequest\x1a#.seatline.v1.ListCommandersResponse\x12\\\n" +
 	"\x0fUpdateCommander\x12#.seatline.v1.UpdateCommanderRequest\x1a$.seatline.v1.UpdateCommanderResponse\x12k\n" +
 	"\x14RotateCommanderToken\x12(.seatline.v1.RotateCommanderTokenRequest\x1a).seatline.v1.RotateCommanderTokenResponse\x12n\n" +
-	"\x15RevokeCommanderTokens\x12).seatline.v1.RevokeCommanderTokensRequest\x1a*.seatline.v1.RevokeCommanderTokensResponseB\xa7\x01\n" +
+	"\x15RevokeCommanderTokens\x12).seatline.v1.RevokeCommanderTokensRequest\x1a*.seatline.v1.RevokeCommanderTokensResponse\x12P\n" +
+	"\vReserveSeat\x12\x1f.seatline.v1.ReserveSeatRequest\x1a .seatline.v1.ReserveSeatResponse\x12P\n" +
+	"\vReleaseSeat\x12\x1f.seatline.v1.ReleaseSeatRequest\x1a .seatline.v1.ReleaseSeatResponse\x12Y\n" +
+	"\x0eCheckReadiness\x12\".seatline.v1.CheckReadinessRequest\x1a#.seatline.v1.CheckReadinessResponseB\xa7\x01\n" +
 	"\x0fcom.seatline.v1B\x0eCommanderProtoP\x01Z7github.com/seatline/seatline/gen/seatline/v1;seatlinev1\xa2\x02\x03SXX\xaa\x02\vSeatline.V1\xca\x02\vSeatline\\V1\xe2\x02\x17Seatline\\V1\\GPBMetadata\xea\x02\fSeatline::V1b\x06proto3"
 
 var (
@@ -969,7 +1384,7 @@ func file_seatline_v1_commander_proto_rawDescGZIP() []byte {
 	return file_seatline_v1_commander_proto_rawDescData
 }
 
-var file_seatline_v1_commander_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_seatline_v1_commander_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_seatline_v1_commander_proto_goTypes = []any{
 	(*Commander)(nil),                     // 0: seatline.v1.Commander
 	(*CommanderMetadata)(nil),             // 1: seatline.v1.CommanderMetadata
@@ -985,38 +1400,59 @@ var file_seatline_v1_commander_proto_goTypes = []any{
 	(*RotateCommanderTokenResponse)(nil),  // 11: seatline.v1.RotateCommanderTokenResponse
 	(*RevokeCommanderTokensRequest)(nil),  // 12: seatline.v1.RevokeCommanderTokensRequest
 	(*RevokeCommanderTokensResponse)(nil), // 13: seatline.v1.RevokeCommanderTokensResponse
-	(*Settings)(nil),                      // 14: seatline.v1.Settings
-	(*timestamppb.Timestamp)(nil),         // 15: google.protobuf.Timestamp
+	(*Reservation)(nil),                   // 14: seatline.v1.Reservation
+	(*ReserveSeatRequest)(nil),            // 15: seatline.v1.ReserveSeatRequest
+	(*ReserveSeatResponse)(nil),           // 16: seatline.v1.ReserveSeatResponse
+	(*ReleaseSeatRequest)(nil),            // 17: seatline.v1.ReleaseSeatRequest
+	(*ReleaseSeatResponse)(nil),           // 18: seatline.v1.ReleaseSeatResponse
+	(*CheckReadinessRequest)(nil),         // 19: seatline.v1.CheckReadinessRequest
+	(*CheckReadinessResponse)(nil),        // 20: seatline.v1.CheckReadinessResponse
+	(*Settings)(nil),                      // 21: seatline.v1.Settings
+	(*timestamppb.Timestamp)(nil),         // 22: google.protobuf.Timestamp
+	(*Seat)(nil),                          // 23: seatline.v1.Seat
+	(*Card)(nil),                          // 24: seatline.v1.Card
 }
 var file_seatline_v1_commander_proto_depIdxs = []int32{
 	1,  // 0: seatline.v1.Commander.metadata:type_name -> seatline.v1.CommanderMetadata
-	14, // 1: seatline.v1.Commander.settings:type_name -> seatline.v1.Settings
-	15, // 2: seatline.v1.Commander.created_at:type_name -> google.protobuf.Timestamp
+	21, // 1: seatline.v1.Commander.settings:type_name -> seatline.v1.Settings
+	22, // 2: seatline.v1.Commander.created_at:type_name -> google.protobuf.Timestamp
 	1,  // 3: seatline.v1.CreateCommanderRequest.metadata:type_name -> seatline.v1.CommanderMetadata
-	14, // 4: seatline.v1.CreateCommanderRequest.settings:type_name -> seatline.v1.Settings
+	21, // 4: seatline.v1.CreateCommanderRequest.settings:type_name -> seatline.v1.Settings
 	0,  // 5: seatline.v1.CreateCommanderResponse.commander:type_name -> seatline.v1.Commander
 	0,  // 6: seatline.v1.GetCommanderResponse.commander:type_name -> seatline.v1.Commander
 	0,  // 7: seatline.v1.ListCommandersResponse.commanders:type_name -> seatline.v1.Commander
 	1,  // 8: seatline.v1.UpdateCommanderRequest.metadata:type_name -> seatline.v1.CommanderMetadata
-	14, // 9: seatline.v1.UpdateCommanderRequest.settings:type_name -> seatline.v1.Settings
+	21, // 9: seatline.v1.UpdateCommanderRequest.settings:type_name -> seatline.v1.Settings
 	0,  // 10: seatline.v1.UpdateCommanderResponse.commander:type_name -> seatline.v1.Commander
-	2,  // 11: seatline.v1.CommanderService.CreateCommander:input_type -> seatline.v1.CreateCommanderRequest
-	4,  // 12: seatline.v1.CommanderService.GetCommander:input_type -> seatline.v1.GetCommanderRequest
-	6,  // 13: seatline.v1.CommanderService.ListCommanders:input_type -> seatline.v1.ListCommandersRequest
-	8,  // 14: seatline.v1.CommanderService.UpdateCommander:input_type -> seatline.v1.UpdateCommanderRequest
-	10, // 15: seatline.v1.CommanderService.RotateCommanderToken:input_type -> seatline.v1.RotateCommanderTokenRequest
-	12, // 16: seatline.v1.CommanderService.RevokeCommanderTokens:input_type -> seatline.v1.RevokeCommanderTokensRequest
-	3,  // 17: seatline.v1.CommanderService.CreateCommander:output_type -> seatline.v1.CreateCommanderResponse
-	5,  // 18: seatline.v1.CommanderService.GetCommander:output_type -> seatline.v1.GetCommanderResponse
-	7,  // 19: seatline.v1.CommanderService.ListCommanders:output_type -> seatline.v1.ListCommandersResponse
-	9,  // 20: seatline.v1.CommanderService.UpdateCommander:output_type -> seatline.v1.UpdateCommanderResponse
-	11, // 21: seatline.v1.CommanderService.RotateCommanderToken:output_type -> seatline.v1.RotateCommanderTokenResponse
-	13, // 22: seatline.v1.CommanderService.RevokeCommanderTokens:output_type -> seatline.v1.RevokeCommanderTokensResponse
-	17, // [17:23] is the sub-list for method output_type
-	11, // [11:17] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	23, // 11: seatline.v1.Reservation.seat:type_name -> seatline.v1.Seat
+	24, // 12: seatline.v1.Reservation.card:type_name -> seatline.v1.Card
+	22, // 13: seatline.v1.Reservation.expires_at:type_name -> google.protobuf.Timestamp
+	23, // 14: seatline.v1.ReserveSeatRequest.seat:type_name -> seatline.v1.Seat
+	14, // 15: seatline.v1.ReserveSeatResponse.reservation:type_name -> seatline.v1.Reservation
+	14, // 16: seatline.v1.CheckReadinessResponse.reservations:type_name -> seatline.v1.Reservation
+	2,  // 17: seatline.v1.CommanderService.CreateCommander:input_type -> seatline.v1.CreateCommanderRequest
+	4,  // 18: seatline.v1.CommanderService.GetCommander:input_type -> seatline.v1.GetCommanderRequest
+	6,  // 19: seatline.v1.CommanderService.ListCommanders:input_type -> seatline.v1.ListCommandersRequest
+	8,  // 20: seatline.v1.CommanderService.UpdateCommander:input_type -> seatline.v1.UpdateCommanderRequest
+	10, // 21: seatline.v1.CommanderService.RotateCommanderToken:input_type -> seatline.v1.RotateCommanderTokenRequest
+	12, // 22: seatline.v1.CommanderService.RevokeCommanderTokens:input_type -> seatline.v1.RevokeCommanderTokensRequest
+	15, // 23: seatline.v1.CommanderService.ReserveSeat:input_type -> seatline.v1.ReserveSeatRequest
+	17, // 24: seatline.v1.CommanderService.ReleaseSeat:input_type -> seatline.v1.ReleaseSeatRequest
+	19, // 25: seatline.v1.CommanderService.CheckReadiness:input_type -> seatline.v1.CheckReadinessRequest
+	3,  // 26: seatline.v1.CommanderService.CreateCommander:output_type -> seatline.v1.CreateCommanderResponse
+	5,  // 27: seatline.v1.CommanderService.GetCommander:output_type -> seatline.v1.GetCommanderResponse
+	7,  // 28: seatline.v1.CommanderService.ListCommanders:output_type -> seatline.v1.ListCommandersResponse
+	9,  // 29: seatline.v1.CommanderService.UpdateCommander:output_type -> seatline.v1.UpdateCommanderResponse
+	11, // 30: seatline.v1.CommanderService.RotateCommanderToken:output_type -> seatline.v1.RotateCommanderTokenResponse
+	13, // 31: seatline.v1.CommanderService.RevokeCommanderTokens:output_type -> seatline.v1.RevokeCommanderTokensResponse
+	16, // 32: seatline.v1.CommanderService.ReserveSeat:output_type -> seatline.v1.ReserveSeatResponse
+	18, // 33: seatline.v1.CommanderService.ReleaseSeat:output_type -> seatline.v1.ReleaseSeatResponse
+	20, // 34: seatline.v1.CommanderService.CheckReadiness:output_type -> seatline.v1.CheckReadinessResponse
+	26, // [26:35] is the sub-list for method output_type
+	17, // [17:26] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_seatline_v1_commander_proto_init() }
@@ -1032,7 +1468,7 @@ func file_seatline_v1_commander_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_seatline_v1_commander_proto_rawDesc), len(file_seatline_v1_commander_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -26,7 +26,9 @@ type Uplink struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Matches []*MatchUplink         `protobuf:"bytes,1,rep,name=matches,proto3" json:"matches,omitempty"`
 	// Exchange only: when there is no command, wait this long for one (25,000 at most).
-	WaitMs        int32 `protobuf:"varint,2,opt,name=wait_ms,json=waitMs,proto3" json:"wait_ms,omitempty"`
+	WaitMs int32 `protobuf:"varint,2,opt,name=wait_ms,json=waitMs,proto3" json:"wait_ms,omitempty"`
+	// Exchange only: also return when a match is `wanted`. Such a call may name no match. Streams always hear of them.
+	Listen        bool `protobuf:"varint,3,opt,name=listen,proto3" json:"listen,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -75,10 +77,20 @@ func (x *Uplink) GetWaitMs() int32 {
 	return 0
 }
 
+func (x *Uplink) GetListen() bool {
+	if x != nil {
+		return x.Listen
+	}
+	return false
+}
+
 // What the service sends. It stays under 64 KiB, unless one command is larger or an Exchange names dozens of matches.
 type Downlink struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Matches       []*MatchDownlink       `protobuf:"bytes,1,rep,name=matches,proto3" json:"matches,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Matches []*MatchDownlink       `protobuf:"bytes,1,rep,name=matches,proto3" json:"matches,omitempty"`
+	// Matches of the key's environment that have woken and have not heard their game. Send an uplink for those
+	// that are yours, and ignore the rest. Each is named again every second until its game answers.
+	Wanted        []string `protobuf:"bytes,2,rep,name=wanted,proto3" json:"wanted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -120,6 +132,13 @@ func (x *Downlink) GetMatches() []*MatchDownlink {
 	return nil
 }
 
+func (x *Downlink) GetWanted() []string {
+	if x != nil {
+		return x.Wanted
+	}
+	return nil
+}
+
 // The game's side of one match. With no frames it is a heartbeat; send one every second.
 type MatchUplink struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -139,7 +158,11 @@ type MatchUplink struct {
 	// The game's tick now.
 	Tick int64 `protobuf:"varint,7,opt,name=tick,proto3" json:"tick,omitempty"`
 	// A simulator's job only: the game cannot finish it. The job fails now, and not after 10 s of silence.
-	GaveUp        bool `protobuf:"varint,8,opt,name=gave_up,json=gaveUp,proto3" json:"gave_up,omitempty"`
+	GaveUp bool `protobuf:"varint,8,opt,name=gave_up,json=gaveUp,proto3" json:"gave_up,omitempty"`
+	// The game cannot step until a command or a human's intent comes, and it hears `wanted`. The match may sleep.
+	Idle bool `protobuf:"varint,9,opt,name=idle,proto3" json:"idle,omitempty"`
+	// From AttachMatch, or 0 for the process that began the match. An older one is refused as "replaced".
+	Attachment    int64 `protobuf:"varint,10,opt,name=attachment,proto3" json:"attachment,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -230,6 +253,20 @@ func (x *MatchUplink) GetGaveUp() bool {
 	return false
 }
 
+func (x *MatchUplink) GetIdle() bool {
+	if x != nil {
+		return x.Idle
+	}
+	return false
+}
+
+func (x *MatchUplink) GetAttachment() int64 {
+	if x != nil {
+		return x.Attachment
+	}
+	return 0
+}
+
 // The results of the game's adapter calls since its last frame. A tick with nothing to say needs none.
 type Frame struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -247,7 +284,14 @@ type Frame struct {
 	Outcomes []*TeamOutcome `protobuf:"bytes,6,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
 	// A simulator's job has made `max_ticks` steps and some team is still running. This is its last frame,
 	// and `outcomes` also has those teams, as "running", with their reports so far.
-	Truncated     bool `protobuf:"varint,7,opt,name=truncated,proto3" json:"truncated,omitempty"`
+	Truncated bool `protobuf:"varint,7,opt,name=truncated,proto3" json:"truncated,omitempty"`
+	// Rendered after the entries, for each standing Watch that is due. They may be left out of a frame that is sent again.
+	Views []*View `protobuf:"bytes,8,rep,name=views,proto3" json:"views,omitempty"`
+	// A persistent match only, at each multiple of `checkpoint_ticks`: the state after this frame's entries.
+	// The next frame's entries begin with the state of every seat, so that a replay can start here.
+	Checkpoint *Checkpoint `protobuf:"bytes,9,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
+	// A persistent match only, at each multiple of `episode_ticks`.
+	Episode       *Episode `protobuf:"bytes,10,opt,name=episode,proto3" json:"episode,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -331,6 +375,137 @@ func (x *Frame) GetTruncated() bool {
 	return false
 }
 
+func (x *Frame) GetViews() []*View {
+	if x != nil {
+		return x.Views
+	}
+	return nil
+}
+
+func (x *Frame) GetCheckpoint() *Checkpoint {
+	if x != nil {
+		return x.Checkpoint
+	}
+	return nil
+}
+
+func (x *Frame) GetEpisode() *Episode {
+	if x != nil {
+		return x.Episode
+	}
+	return nil
+}
+
+// What the adapter's `save` returned.
+type Checkpoint struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 2 MiB at most.
+	Data []byte `protobuf:"bytes,1,opt,name=data,proto3" json:"data,omitempty"`
+	// SHA-256 of the data, in hex. A checkpoint that fails it is withheld, and the match goes on.
+	Sha256        string `protobuf:"bytes,2,opt,name=sha256,proto3" json:"sha256,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Checkpoint) Reset() {
+	*x = Checkpoint{}
+	mi := &file_seatline_v1_link_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Checkpoint) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Checkpoint) ProtoMessage() {}
+
+func (x *Checkpoint) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_link_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Checkpoint.ProtoReflect.Descriptor instead.
+func (*Checkpoint) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Checkpoint) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
+func (x *Checkpoint) GetSha256() string {
+	if x != nil {
+		return x.Sha256
+	}
+	return ""
+}
+
+// What a side's humans see, or the observer.
+type View struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty for the observer.
+	Team string `protobuf:"bytes,1,opt,name=team,proto3" json:"team,omitempty"`
+	// JSON text that fits the manifest's `view`, or its `observer`.
+	Data          string `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *View) Reset() {
+	*x = View{}
+	mi := &file_seatline_v1_link_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *View) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*View) ProtoMessage() {}
+
+func (x *View) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_link_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use View.ProtoReflect.Descriptor instead.
+func (*View) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *View) GetTeam() string {
+	if x != nil {
+		return x.Team
+	}
+	return ""
+}
+
+func (x *View) GetData() string {
+	if x != nil {
+		return x.Data
+	}
+	return ""
+}
+
 // One line of the record.
 type Entry struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -340,6 +515,9 @@ type Entry struct {
 	//
 	//	*Entry_Input
 	//	*Entry_Seat
+	//	*Entry_Sequence
+	//	*Entry_Ruling
+	//	*Entry_Digest
 	Kind          isEntry_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -347,7 +525,7 @@ type Entry struct {
 
 func (x *Entry) Reset() {
 	*x = Entry{}
-	mi := &file_seatline_v1_link_proto_msgTypes[4]
+	mi := &file_seatline_v1_link_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -359,7 +537,7 @@ func (x *Entry) String() string {
 func (*Entry) ProtoMessage() {}
 
 func (x *Entry) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_link_proto_msgTypes[4]
+	mi := &file_seatline_v1_link_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -372,7 +550,7 @@ func (x *Entry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entry.ProtoReflect.Descriptor instead.
 func (*Entry) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_link_proto_rawDescGZIP(), []int{4}
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Entry) GetTick() int64 {
@@ -407,6 +585,33 @@ func (x *Entry) GetSeat() *SeatState {
 	return nil
 }
 
+func (x *Entry) GetSequence() *SequenceState {
+	if x != nil {
+		if x, ok := x.Kind.(*Entry_Sequence); ok {
+			return x.Sequence
+		}
+	}
+	return nil
+}
+
+func (x *Entry) GetRuling() *Ruling {
+	if x != nil {
+		if x, ok := x.Kind.(*Entry_Ruling); ok {
+			return x.Ruling
+		}
+	}
+	return nil
+}
+
+func (x *Entry) GetDigest() string {
+	if x != nil {
+		if x, ok := x.Kind.(*Entry_Digest); ok {
+			return x.Digest
+		}
+	}
+	return ""
+}
+
 type isEntry_Kind interface {
 	isEntry_Kind()
 }
@@ -420,11 +625,107 @@ type Entry_Seat struct {
 	Seat *SeatState `protobuf:"bytes,3,opt,name=seat,proto3,oneof"`
 }
 
+type Entry_Sequence struct {
+	Sequence *SequenceState `protobuf:"bytes,4,opt,name=sequence,proto3,oneof"`
+}
+
+type Entry_Ruling struct {
+	// The echo of a Ruling command, once the adapter has been told. Its outcomes follow in the same frame.
+	Ruling *Ruling `protobuf:"bytes,5,opt,name=ruling,proto3,oneof"`
+}
+
+type Entry_Digest struct {
+	// Up to 64 hex digits that depend on the whole state after the step to this tick, at each multiple
+	// of the match's `digest_ticks`. A replay is checked against them.
+	Digest string `protobuf:"bytes,6,opt,name=digest,proto3,oneof"`
+}
+
 func (*Entry_Input) isEntry_Kind() {}
 
 func (*Entry_Seat) isEntry_Kind() {}
 
+func (*Entry_Sequence) isEntry_Kind() {}
+
+func (*Entry_Ruling) isEntry_Kind() {}
+
+func (*Entry_Digest) isEntry_Kind() {}
+
+// A sequence began or ended.
+type SequenceState struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Seat  *Seat                  `protobuf:"bytes,1,opt,name=seat,proto3" json:"seat,omitempty"`
+	Ref   string                 `protobuf:"bytes,2,opt,name=ref,proto3" json:"ref,omitempty"`
+	// "running", then "done", "canceled" (by an event), "replaced" (by the next Sequence command) or "stopped"
+	// (the seat changed hands or lost the scope act, the link went down, or its team went out).
+	// A command that came too late has only "expired", and one with no steps only "done".
+	State string `protobuf:"bytes,3,opt,name=state,proto3" json:"state,omitempty"`
+	// For "canceled": the event's kind.
+	Event         string `protobuf:"bytes,4,opt,name=event,proto3" json:"event,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SequenceState) Reset() {
+	*x = SequenceState{}
+	mi := &file_seatline_v1_link_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SequenceState) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SequenceState) ProtoMessage() {}
+
+func (x *SequenceState) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_link_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SequenceState.ProtoReflect.Descriptor instead.
+func (*SequenceState) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *SequenceState) GetSeat() *Seat {
+	if x != nil {
+		return x.Seat
+	}
+	return nil
+}
+
+func (x *SequenceState) GetRef() string {
+	if x != nil {
+		return x.Ref
+	}
+	return ""
+}
+
+func (x *SequenceState) GetState() string {
+	if x != nil {
+		return x.State
+	}
+	return ""
+}
+
+func (x *SequenceState) GetEvent() string {
+	if x != nil {
+		return x.Event
+	}
+	return ""
+}
+
 // An intent and what became of it. The game reports its own bots' and humans' intents too.
+// In a match with `signals`, intents of the kinds "signal" and "signal_update" never reach `apply`:
+// report them as applied, and the service judges them.
 type Input struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Seat  *Seat                  `protobuf:"bytes,1,opt,name=seat,proto3" json:"seat,omitempty"`
@@ -438,14 +739,18 @@ type Input struct {
 	// "expired" or "game_over" when it never reached `apply`.
 	Code string `protobuf:"bytes,5,opt,name=code,proto3" json:"code,omitempty"`
 	// One of the manifest's `errors`.
-	GameCode      string `protobuf:"bytes,6,opt,name=game_code,json=gameCode,proto3" json:"game_code,omitempty"`
+	GameCode string `protobuf:"bytes,6,opt,name=game_code,json=gameCode,proto3" json:"game_code,omitempty"`
+	// For "owner": the seat's `owner_roles`.
+	OwnerRoles []string `protobuf:"bytes,7,rep,name=owner_roles,json=ownerRoles,proto3" json:"owner_roles,omitempty"`
+	// For a step of a sequence: that command's `ref`.
+	Sequence      string `protobuf:"bytes,8,opt,name=sequence,proto3" json:"sequence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Input) Reset() {
 	*x = Input{}
-	mi := &file_seatline_v1_link_proto_msgTypes[5]
+	mi := &file_seatline_v1_link_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -457,7 +762,7 @@ func (x *Input) String() string {
 func (*Input) ProtoMessage() {}
 
 func (x *Input) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_link_proto_msgTypes[5]
+	mi := &file_seatline_v1_link_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -470,7 +775,7 @@ func (x *Input) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Input.ProtoReflect.Descriptor instead.
 func (*Input) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_link_proto_rawDescGZIP(), []int{5}
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Input) GetSeat() *Seat {
@@ -515,6 +820,20 @@ func (x *Input) GetGameCode() string {
 	return ""
 }
 
+func (x *Input) GetOwnerRoles() []string {
+	if x != nil {
+		return x.OwnerRoles
+	}
+	return nil
+}
+
+func (x *Input) GetSequence() string {
+	if x != nil {
+		return x.Sequence
+	}
+	return ""
+}
+
 // The answer to an Observe command.
 type Observation struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -534,7 +853,7 @@ type Observation struct {
 
 func (x *Observation) Reset() {
 	*x = Observation{}
-	mi := &file_seatline_v1_link_proto_msgTypes[6]
+	mi := &file_seatline_v1_link_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -546,7 +865,7 @@ func (x *Observation) String() string {
 func (*Observation) ProtoMessage() {}
 
 func (x *Observation) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_link_proto_msgTypes[6]
+	mi := &file_seatline_v1_link_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -559,7 +878,7 @@ func (x *Observation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observation.ProtoReflect.Descriptor instead.
 func (*Observation) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_link_proto_rawDescGZIP(), []int{6}
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Observation) GetSeat() *Seat {
@@ -609,7 +928,7 @@ type Event struct {
 
 func (x *Event) Reset() {
 	*x = Event{}
-	mi := &file_seatline_v1_link_proto_msgTypes[7]
+	mi := &file_seatline_v1_link_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -621,7 +940,7 @@ func (x *Event) String() string {
 func (*Event) ProtoMessage() {}
 
 func (x *Event) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_link_proto_msgTypes[7]
+	mi := &file_seatline_v1_link_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -634,7 +953,7 @@ func (x *Event) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Event.ProtoReflect.Descriptor instead.
 func (*Event) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_link_proto_rawDescGZIP(), []int{7}
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Event) GetSeat() *Seat {
@@ -666,15 +985,18 @@ type MatchDownlink struct {
 	// Frames up to this seq are stored, and the game can forget them.
 	Durable int64 `protobuf:"varint,5,opt,name=durable,proto3" json:"durable,omitempty"`
 	// Set once the match is over and stored. Nothing follows it. Reports that would not fit are left out.
-	Result        *MatchResult `protobuf:"bytes,6,opt,name=result,proto3" json:"result,omitempty"`
-	Error         *LinkError   `protobuf:"bytes,7,opt,name=error,proto3" json:"error,omitempty"`
+	Result *MatchResult `protobuf:"bytes,6,opt,name=result,proto3" json:"result,omitempty"`
+	Error  *LinkError   `protobuf:"bytes,7,opt,name=error,proto3" json:"error,omitempty"`
+	// The match is stored and has no worker. Until it is `wanted` or the game has a frame, it needs no heartbeat,
+	// and silence is no outage. The next uplink wakes it, under a new epoch.
+	Asleep        bool `protobuf:"varint,8,opt,name=asleep,proto3" json:"asleep,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *MatchDownlink) Reset() {
 	*x = MatchDownlink{}
-	mi := &file_seatline_v1_link_proto_msgTypes[8]
+	mi := &file_seatline_v1_link_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -686,7 +1008,7 @@ func (x *MatchDownlink) String() string {
 func (*MatchDownlink) ProtoMessage() {}
 
 func (x *MatchDownlink) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_link_proto_msgTypes[8]
+	mi := &file_seatline_v1_link_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -699,7 +1021,7 @@ func (x *MatchDownlink) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MatchDownlink.ProtoReflect.Descriptor instead.
 func (*MatchDownlink) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_link_proto_rawDescGZIP(), []int{8}
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *MatchDownlink) GetMatch() string {
@@ -751,11 +1073,19 @@ func (x *MatchDownlink) GetError() *LinkError {
 	return nil
 }
 
+func (x *MatchDownlink) GetAsleep() bool {
+	if x != nil {
+		return x.Asleep
+	}
+	return false
+}
+
 // A refusal that concerns one match alone.
 type LinkError struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "not_found": give the match up. "busy": keep the frames and send them again shortly.
 	// "bad_frame": the frame after `received` was refused whole; send a correct one under its seq.
+	// "replaced": another process has attached to the match; give it up.
 	// "bad_message", with no match: a whole uplink could not be read.
 	Code          string `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
 	Message       string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
@@ -765,7 +1095,7 @@ type LinkError struct {
 
 func (x *LinkError) Reset() {
 	*x = LinkError{}
-	mi := &file_seatline_v1_link_proto_msgTypes[9]
+	mi := &file_seatline_v1_link_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -777,7 +1107,7 @@ func (x *LinkError) String() string {
 func (*LinkError) ProtoMessage() {}
 
 func (x *LinkError) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_link_proto_msgTypes[9]
+	mi := &file_seatline_v1_link_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -790,7 +1120,7 @@ func (x *LinkError) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LinkError.ProtoReflect.Descriptor instead.
 func (*LinkError) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_link_proto_rawDescGZIP(), []int{9}
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *LinkError) GetCode() string {
@@ -819,6 +1149,10 @@ type Command struct {
 	//	*Command_Apply
 	//	*Command_Answer
 	//	*Command_Withheld
+	//	*Command_Sequence
+	//	*Command_Boards
+	//	*Command_Ruling
+	//	*Command_Watch
 	Kind          isCommand_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -826,7 +1160,7 @@ type Command struct {
 
 func (x *Command) Reset() {
 	*x = Command{}
-	mi := &file_seatline_v1_link_proto_msgTypes[10]
+	mi := &file_seatline_v1_link_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -838,7 +1172,7 @@ func (x *Command) String() string {
 func (*Command) ProtoMessage() {}
 
 func (x *Command) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_link_proto_msgTypes[10]
+	mi := &file_seatline_v1_link_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -851,7 +1185,7 @@ func (x *Command) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Command.ProtoReflect.Descriptor instead.
 func (*Command) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_link_proto_rawDescGZIP(), []int{10}
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Command) GetN() int64 {
@@ -922,6 +1256,42 @@ func (x *Command) GetWithheld() *Withheld {
 	return nil
 }
 
+func (x *Command) GetSequence() *Sequence {
+	if x != nil {
+		if x, ok := x.Kind.(*Command_Sequence); ok {
+			return x.Sequence
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetBoards() *Boards {
+	if x != nil {
+		if x, ok := x.Kind.(*Command_Boards); ok {
+			return x.Boards
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetRuling() *Ruling {
+	if x != nil {
+		if x, ok := x.Kind.(*Command_Ruling); ok {
+			return x.Ruling
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetWatch() *Watch {
+	if x != nil {
+		if x, ok := x.Kind.(*Command_Watch); ok {
+			return x.Watch
+		}
+	}
+	return nil
+}
+
 type isCommand_Kind interface {
 	isCommand_Kind()
 }
@@ -952,6 +1322,22 @@ type Command_Withheld struct {
 	Withheld *Withheld `protobuf:"bytes,7,opt,name=withheld,proto3,oneof"`
 }
 
+type Command_Sequence struct {
+	Sequence *Sequence `protobuf:"bytes,8,opt,name=sequence,proto3,oneof"`
+}
+
+type Command_Boards struct {
+	Boards *Boards `protobuf:"bytes,9,opt,name=boards,proto3,oneof"`
+}
+
+type Command_Ruling struct {
+	Ruling *Ruling `protobuf:"bytes,10,opt,name=ruling,proto3,oneof"`
+}
+
+type Command_Watch struct {
+	Watch *Watch `protobuf:"bytes,11,opt,name=watch,proto3,oneof"`
+}
+
 func (*Command_Seat) isCommand_Kind() {}
 
 func (*Command_Start) isCommand_Kind() {}
@@ -964,6 +1350,14 @@ func (*Command_Answer) isCommand_Kind() {}
 
 func (*Command_Withheld) isCommand_Kind() {}
 
+func (*Command_Sequence) isCommand_Kind() {}
+
+func (*Command_Boards) isCommand_Kind() {}
+
+func (*Command_Ruling) isCommand_Kind() {}
+
+func (*Command_Watch) isCommand_Kind() {}
+
 // Begin to step. Until then the game stands at tick 0 and answers single Observe commands.
 // Each later epoch repeats it.
 type Start struct {
@@ -974,7 +1368,7 @@ type Start struct {
 
 func (x *Start) Reset() {
 	*x = Start{}
-	mi := &file_seatline_v1_link_proto_msgTypes[11]
+	mi := &file_seatline_v1_link_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -986,7 +1380,7 @@ func (x *Start) String() string {
 func (*Start) ProtoMessage() {}
 
 func (x *Start) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_link_proto_msgTypes[11]
+	mi := &file_seatline_v1_link_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -999,7 +1393,7 @@ func (x *Start) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Start.ProtoReflect.Descriptor instead.
 func (*Start) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_link_proto_rawDescGZIP(), []int{11}
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{14}
 }
 
 // Render a seat's observation.
@@ -1020,14 +1414,16 @@ type Observe struct {
 	// A standing request wants the news since its previous observation.
 	Since *int64 `protobuf:"varint,6,opt,name=since,proto3,oneof" json:"since,omitempty"`
 	// For a single request: send the seat's match data too.
-	MatchData     bool `protobuf:"varint,7,opt,name=match_data,json=matchData,proto3" json:"match_data,omitempty"`
+	MatchData bool `protobuf:"varint,7,opt,name=match_data,json=matchData,proto3" json:"match_data,omitempty"`
+	// For a standing request in realtime: it is the seat's second one, with its own news, and replaces only its like.
+	Stream        bool `protobuf:"varint,8,opt,name=stream,proto3" json:"stream,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Observe) Reset() {
 	*x = Observe{}
-	mi := &file_seatline_v1_link_proto_msgTypes[12]
+	mi := &file_seatline_v1_link_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1039,7 +1435,7 @@ func (x *Observe) String() string {
 func (*Observe) ProtoMessage() {}
 
 func (x *Observe) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_link_proto_msgTypes[12]
+	mi := &file_seatline_v1_link_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1052,7 +1448,7 @@ func (x *Observe) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observe.ProtoReflect.Descriptor instead.
 func (*Observe) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_link_proto_rawDescGZIP(), []int{12}
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Observe) GetSeat() *Seat {
@@ -1104,6 +1500,13 @@ func (x *Observe) GetMatchData() bool {
 	return false
 }
 
+func (x *Observe) GetStream() bool {
+	if x != nil {
+		return x.Stream
+	}
+	return false
+}
+
 // Apply an intent now, and report it as an Input.
 type Apply struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1123,7 +1526,7 @@ type Apply struct {
 
 func (x *Apply) Reset() {
 	*x = Apply{}
-	mi := &file_seatline_v1_link_proto_msgTypes[13]
+	mi := &file_seatline_v1_link_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1135,7 +1538,7 @@ func (x *Apply) String() string {
 func (*Apply) ProtoMessage() {}
 
 func (x *Apply) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_link_proto_msgTypes[13]
+	mi := &file_seatline_v1_link_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1148,7 +1551,7 @@ func (x *Apply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Apply.ProtoReflect.Descriptor instead.
 func (*Apply) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_link_proto_rawDescGZIP(), []int{13}
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Apply) GetSeat() *Seat {
@@ -1208,7 +1611,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_seatline_v1_link_proto_msgTypes[14]
+	mi := &file_seatline_v1_link_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1220,7 +1623,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_link_proto_msgTypes[14]
+	mi := &file_seatline_v1_link_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1233,7 +1636,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_link_proto_rawDescGZIP(), []int{14}
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Answer) GetSeat() *Seat {
@@ -1257,16 +1660,443 @@ func (x *Answer) GetIntents() []string {
 	return nil
 }
 
+// Hold these steps, in place of the seat's last sequence, and report a SequenceState. It outlives the epoch.
+// Before each step of the game, apply the steps that are due (source "agent"), before any bot's or policy's intents.
+type Sequence struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Seat  *Seat                  `protobuf:"bytes,1,opt,name=seat,proto3" json:"seat,omitempty"`
+	Ref   string                 `protobuf:"bytes,2,opt,name=ref,proto3" json:"ref,omitempty"`
+	// In order of `in`.
+	Steps []*Step `protobuf:"bytes,3,rep,name=steps,proto3" json:"steps,omitempty"`
+	// An event of one of these kinds that the seat sees after the sequence began cancels the steps that remain.
+	CancelOn []string `protobuf:"bytes,4,rep,name=cancel_on,json=cancelOn,proto3" json:"cancel_on,omitempty"`
+	// As in Apply.
+	Lapses int64 `protobuf:"varint,5,opt,name=lapses,proto3" json:"lapses,omitempty"`
+	// Lockstep: close the seat's open decision, and open none while the sequence runs.
+	Passes        bool `protobuf:"varint,6,opt,name=passes,proto3" json:"passes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Sequence) Reset() {
+	*x = Sequence{}
+	mi := &file_seatline_v1_link_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Sequence) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Sequence) ProtoMessage() {}
+
+func (x *Sequence) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_link_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Sequence.ProtoReflect.Descriptor instead.
+func (*Sequence) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *Sequence) GetSeat() *Seat {
+	if x != nil {
+		return x.Seat
+	}
+	return nil
+}
+
+func (x *Sequence) GetRef() string {
+	if x != nil {
+		return x.Ref
+	}
+	return ""
+}
+
+func (x *Sequence) GetSteps() []*Step {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+func (x *Sequence) GetCancelOn() []string {
+	if x != nil {
+		return x.CancelOn
+	}
+	return nil
+}
+
+func (x *Sequence) GetLapses() int64 {
+	if x != nil {
+		return x.Lapses
+	}
+	return 0
+}
+
+func (x *Sequence) GetPasses() bool {
+	if x != nil {
+		return x.Passes
+	}
+	return false
+}
+
+type Step struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Ticks after the one at which the command is taken. A step with 0 is applied at once.
+	In int64 `protobuf:"varint,1,opt,name=in,proto3" json:"in,omitempty"`
+	// JSON texts.
+	Intents       []string `protobuf:"bytes,2,rep,name=intents,proto3" json:"intents,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Step) Reset() {
+	*x = Step{}
+	mi := &file_seatline_v1_link_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Step) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Step) ProtoMessage() {}
+
+func (x *Step) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_link_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Step.ProtoReflect.Descriptor instead.
+func (*Step) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *Step) GetIn() int64 {
+	if x != nil {
+		return x.In
+	}
+	return 0
+}
+
+func (x *Step) GetIntents() []string {
+	if x != nil {
+		return x.Intents
+	}
+	return nil
+}
+
+// Team signals as they now stand, for the game's bots and humans. It follows each frame that holds a signal,
+// and opens an epoch. In lockstep, make no step after such a frame until `seq` has reached it.
+type Boards struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The last frame that it covers.
+	Seq int64 `protobuf:"varint,1,opt,name=seq,proto3" json:"seq,omitempty"`
+	// The seats whose boards may have changed.
+	Boards        []*Board `protobuf:"bytes,2,rep,name=boards,proto3" json:"boards,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Boards) Reset() {
+	*x = Boards{}
+	mi := &file_seatline_v1_link_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Boards) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Boards) ProtoMessage() {}
+
+func (x *Boards) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_link_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Boards.ProtoReflect.Descriptor instead.
+func (*Boards) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *Boards) GetSeq() int64 {
+	if x != nil {
+		return x.Seq
+	}
+	return 0
+}
+
+func (x *Boards) GetBoards() []*Board {
+	if x != nil {
+		return x.Boards
+	}
+	return nil
+}
+
+type Board struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Seat          *Seat                  `protobuf:"bytes,1,opt,name=seat,proto3" json:"seat,omitempty"`
+	Inbox         []*Signal              `protobuf:"bytes,2,rep,name=inbox,proto3" json:"inbox,omitempty"`
+	Sent          []*Signal              `protobuf:"bytes,3,rep,name=sent,proto3" json:"sent,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Board) Reset() {
+	*x = Board{}
+	mi := &file_seatline_v1_link_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Board) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Board) ProtoMessage() {}
+
+func (x *Board) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_link_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Board.ProtoReflect.Descriptor instead.
+func (*Board) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *Board) GetSeat() *Seat {
+	if x != nil {
+		return x.Seat
+	}
+	return nil
+}
+
+func (x *Board) GetInbox() []*Signal {
+	if x != nil {
+		return x.Inbox
+	}
+	return nil
+}
+
+func (x *Board) GetSent() []*Signal {
+	if x != nil {
+		return x.Sent
+	}
+	return nil
+}
+
+type Signal struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The entry, as JSON text.
+	Data string `protobuf:"bytes,1,opt,name=data,proto3" json:"data,omitempty"`
+	// Show it while the game's tick is below this one.
+	Until         int64 `protobuf:"varint,2,opt,name=until,proto3" json:"until,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Signal) Reset() {
+	*x = Signal{}
+	mi := &file_seatline_v1_link_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Signal) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Signal) ProtoMessage() {}
+
+func (x *Signal) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_link_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Signal.ProtoReflect.Descriptor instead.
+func (*Signal) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *Signal) GetData() string {
+	if x != nil {
+		return x.Data
+	}
+	return ""
+}
+
+func (x *Signal) GetUntil() int64 {
+	if x != nil {
+		return x.Until
+	}
+	return 0
+}
+
+// Put these teams out with these outcomes and ranks, tell the adapter, and echo the command. Leave alone
+// a team that is out already. Each epoch repeats it until the echo is in.
+type Ruling struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 1, 2, 3, ... for the whole match. Take each once.
+	Id            int64          `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Teams         []*TeamOutcome `protobuf:"bytes,2,rep,name=teams,proto3" json:"teams,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Ruling) Reset() {
+	*x = Ruling{}
+	mi := &file_seatline_v1_link_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ruling) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ruling) ProtoMessage() {}
+
+func (x *Ruling) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_link_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ruling.ProtoReflect.Descriptor instead.
+func (*Ruling) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *Ruling) GetId() int64 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *Ruling) GetTeams() []*TeamOutcome {
+	if x != nil {
+		return x.Teams
+	}
+	return nil
+}
+
+// Replace the standing request for a view. Render it now, and then at each tick that is a multiple of `every`
+// and at the end. In lockstep, render it also when an intent was applied and the game waits.
+type Watch struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty for the observer.
+	Team string `protobuf:"bytes,1,opt,name=team,proto3" json:"team,omitempty"`
+	// 0 ends the request.
+	Every         int64 `protobuf:"varint,2,opt,name=every,proto3" json:"every,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Watch) Reset() {
+	*x = Watch{}
+	mi := &file_seatline_v1_link_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Watch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Watch) ProtoMessage() {}
+
+func (x *Watch) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_link_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Watch.ProtoReflect.Descriptor instead.
+func (*Watch) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *Watch) GetTeam() string {
+	if x != nil {
+		return x.Team
+	}
+	return ""
+}
+
+func (x *Watch) GetEvery() int64 {
+	if x != nil {
+		return x.Every
+	}
+	return 0
+}
+
 var File_seatline_v1_link_proto protoreflect.FileDescriptor
 
 const file_seatline_v1_link_proto_rawDesc = "" +
 	"\n" +
-	"\x16seatline/v1/link.proto\x12\vseatline.v1\x1a\x16seatline/v1/seat.proto\"U\n" +
+	"\x16seatline/v1/link.proto\x12\vseatline.v1\x1a\x16seatline/v1/seat.proto\"m\n" +
 	"\x06Uplink\x122\n" +
 	"\amatches\x18\x01 \x03(\v2\x18.seatline.v1.MatchUplinkR\amatches\x12\x17\n" +
-	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\"@\n" +
+	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\x12\x16\n" +
+	"\x06listen\x18\x03 \x01(\bR\x06listen\"X\n" +
 	"\bDownlink\x124\n" +
-	"\amatches\x18\x01 \x03(\v2\x1a.seatline.v1.MatchDownlinkR\amatches\"\xd0\x01\n" +
+	"\amatches\x18\x01 \x03(\v2\x1a.seatline.v1.MatchDownlinkR\amatches\x12\x16\n" +
+	"\x06wanted\x18\x02 \x03(\tR\x06wanted\"\x84\x02\n" +
 	"\vMatchUplink\x12\x14\n" +
 	"\x05match\x18\x01 \x01(\tR\x05match\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\x03R\x05epoch\x12\f\n" +
@@ -1275,7 +2105,12 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\x06newest\x18\x05 \x01(\x03R\x06newest\x12\x16\n" +
 	"\x06oldest\x18\x06 \x01(\x03R\x06oldest\x12\x12\n" +
 	"\x04tick\x18\a \x01(\x03R\x04tick\x12\x17\n" +
-	"\agave_up\x18\b \x01(\bR\x06gaveUp\"\x99\x02\n" +
+	"\agave_up\x18\b \x01(\bR\x06gaveUp\x12\x12\n" +
+	"\x04idle\x18\t \x01(\bR\x04idle\x12\x1e\n" +
+	"\n" +
+	"attachment\x18\n" +
+	" \x01(\x03R\n" +
+	"attachment\"\xab\x03\n" +
 	"\x05Frame\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\x03R\x03seq\x12\x12\n" +
 	"\x04tick\x18\x02 \x01(\x03R\x04tick\x12,\n" +
@@ -1283,19 +2118,43 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\fobservations\x18\x04 \x03(\v2\x18.seatline.v1.ObservationR\fobservations\x12*\n" +
 	"\x06events\x18\x05 \x03(\v2\x12.seatline.v1.EventR\x06events\x124\n" +
 	"\boutcomes\x18\x06 \x03(\v2\x18.seatline.v1.TeamOutcomeR\boutcomes\x12\x1c\n" +
-	"\ttruncated\x18\a \x01(\bR\ttruncated\"}\n" +
+	"\ttruncated\x18\a \x01(\bR\ttruncated\x12'\n" +
+	"\x05views\x18\b \x03(\v2\x11.seatline.v1.ViewR\x05views\x127\n" +
+	"\n" +
+	"checkpoint\x18\t \x01(\v2\x17.seatline.v1.CheckpointR\n" +
+	"checkpoint\x12.\n" +
+	"\aepisode\x18\n" +
+	" \x01(\v2\x14.seatline.v1.EpisodeR\aepisode\"8\n" +
+	"\n" +
+	"Checkpoint\x12\x12\n" +
+	"\x04data\x18\x01 \x01(\fR\x04data\x12\x16\n" +
+	"\x06sha256\x18\x02 \x01(\tR\x06sha256\".\n" +
+	"\x04View\x12\x12\n" +
+	"\x04team\x18\x01 \x01(\tR\x04team\x12\x12\n" +
+	"\x04data\x18\x02 \x01(\tR\x04data\"\x80\x02\n" +
 	"\x05Entry\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\x03R\x04tick\x12*\n" +
 	"\x05input\x18\x02 \x01(\v2\x12.seatline.v1.InputH\x00R\x05input\x12,\n" +
-	"\x04seat\x18\x03 \x01(\v2\x16.seatline.v1.SeatStateH\x00R\x04seatB\x06\n" +
-	"\x04kind\"\xa1\x01\n" +
+	"\x04seat\x18\x03 \x01(\v2\x16.seatline.v1.SeatStateH\x00R\x04seat\x128\n" +
+	"\bsequence\x18\x04 \x01(\v2\x1a.seatline.v1.SequenceStateH\x00R\bsequence\x12-\n" +
+	"\x06ruling\x18\x05 \x01(\v2\x13.seatline.v1.RulingH\x00R\x06ruling\x12\x18\n" +
+	"\x06digest\x18\x06 \x01(\tH\x00R\x06digestB\x06\n" +
+	"\x04kind\"t\n" +
+	"\rSequenceState\x12%\n" +
+	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x10\n" +
+	"\x03ref\x18\x02 \x01(\tR\x03ref\x12\x14\n" +
+	"\x05state\x18\x03 \x01(\tR\x05state\x12\x14\n" +
+	"\x05event\x18\x04 \x01(\tR\x05event\"\xde\x01\n" +
 	"\x05Input\x12%\n" +
 	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x16\n" +
 	"\x06intent\x18\x02 \x01(\tR\x06intent\x12\x16\n" +
 	"\x06source\x18\x03 \x01(\tR\x06source\x12\x10\n" +
 	"\x03ref\x18\x04 \x01(\tR\x03ref\x12\x12\n" +
 	"\x04code\x18\x05 \x01(\tR\x04code\x12\x1b\n" +
-	"\tgame_code\x18\x06 \x01(\tR\bgameCode\"\x95\x01\n" +
+	"\tgame_code\x18\x06 \x01(\tR\bgameCode\x12\x1f\n" +
+	"\vowner_roles\x18\a \x03(\tR\n" +
+	"ownerRoles\x12\x1a\n" +
+	"\bsequence\x18\b \x01(\tR\bsequence\"\x95\x01\n" +
 	"\vObservation\x12%\n" +
 	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x10\n" +
 	"\x03ref\x18\x02 \x01(\tR\x03ref\x12\x12\n" +
@@ -1305,7 +2164,7 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\bdecision\x18\x05 \x01(\x03R\bdecision\"B\n" +
 	"\x05Event\x12%\n" +
 	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x12\n" +
-	"\x04data\x18\x02 \x01(\tR\x04data\"\x83\x02\n" +
+	"\x04data\x18\x02 \x01(\tR\x04data\"\x9b\x02\n" +
 	"\rMatchDownlink\x12\x14\n" +
 	"\x05match\x18\x01 \x01(\tR\x05match\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\x03R\x05epoch\x120\n" +
@@ -1313,10 +2172,11 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\breceived\x18\x04 \x01(\x03R\breceived\x12\x18\n" +
 	"\adurable\x18\x05 \x01(\x03R\adurable\x120\n" +
 	"\x06result\x18\x06 \x01(\v2\x18.seatline.v1.MatchResultR\x06result\x12,\n" +
-	"\x05error\x18\a \x01(\v2\x16.seatline.v1.LinkErrorR\x05error\"9\n" +
+	"\x05error\x18\a \x01(\v2\x16.seatline.v1.LinkErrorR\x05error\x12\x16\n" +
+	"\x06asleep\x18\b \x01(\bR\x06asleep\"9\n" +
 	"\tLinkError\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage\"\xbb\x02\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\"\xfa\x03\n" +
 	"\aCommand\x12\f\n" +
 	"\x01n\x18\x01 \x01(\x03R\x01n\x12,\n" +
 	"\x04seat\x18\x02 \x01(\v2\x16.seatline.v1.SeatStateH\x00R\x04seat\x12*\n" +
@@ -1324,9 +2184,14 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\aobserve\x18\x04 \x01(\v2\x14.seatline.v1.ObserveH\x00R\aobserve\x12*\n" +
 	"\x05apply\x18\x05 \x01(\v2\x12.seatline.v1.ApplyH\x00R\x05apply\x12-\n" +
 	"\x06answer\x18\x06 \x01(\v2\x13.seatline.v1.AnswerH\x00R\x06answer\x123\n" +
-	"\bwithheld\x18\a \x01(\v2\x15.seatline.v1.WithheldH\x00R\bwithheldB\x06\n" +
+	"\bwithheld\x18\a \x01(\v2\x15.seatline.v1.WithheldH\x00R\bwithheld\x123\n" +
+	"\bsequence\x18\b \x01(\v2\x15.seatline.v1.SequenceH\x00R\bsequence\x12-\n" +
+	"\x06boards\x18\t \x01(\v2\x13.seatline.v1.BoardsH\x00R\x06boards\x12-\n" +
+	"\x06ruling\x18\n" +
+	" \x01(\v2\x13.seatline.v1.RulingH\x00R\x06ruling\x12*\n" +
+	"\x05watch\x18\v \x01(\v2\x12.seatline.v1.WatchH\x00R\x05watchB\x06\n" +
 	"\x04kind\"\a\n" +
-	"\x05Start\"\xd0\x01\n" +
+	"\x05Start\"\xe8\x01\n" +
 	"\aObserve\x12%\n" +
 	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x10\n" +
 	"\x03ref\x18\x02 \x01(\tR\x03ref\x12\x1a\n" +
@@ -1335,7 +2200,8 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\x06detail\x18\x05 \x03(\tR\x06detail\x12\x19\n" +
 	"\x05since\x18\x06 \x01(\x03H\x00R\x05since\x88\x01\x01\x12\x1d\n" +
 	"\n" +
-	"match_data\x18\a \x01(\bR\tmatchDataB\b\n" +
+	"match_data\x18\a \x01(\bR\tmatchData\x12\x16\n" +
+	"\x06stream\x18\b \x01(\bR\x06streamB\b\n" +
 	"\x06_since\"\xa2\x01\n" +
 	"\x05Apply\x12%\n" +
 	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x10\n" +
@@ -1347,7 +2213,33 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\x06Answer\x12%\n" +
 	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x1a\n" +
 	"\bdecision\x18\x02 \x01(\x03R\bdecision\x12\x18\n" +
-	"\aintents\x18\x03 \x03(\tR\aintents2\x7f\n" +
+	"\aintents\x18\x03 \x03(\tR\aintents\"\xb9\x01\n" +
+	"\bSequence\x12%\n" +
+	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x10\n" +
+	"\x03ref\x18\x02 \x01(\tR\x03ref\x12'\n" +
+	"\x05steps\x18\x03 \x03(\v2\x11.seatline.v1.StepR\x05steps\x12\x1b\n" +
+	"\tcancel_on\x18\x04 \x03(\tR\bcancelOn\x12\x16\n" +
+	"\x06lapses\x18\x05 \x01(\x03R\x06lapses\x12\x16\n" +
+	"\x06passes\x18\x06 \x01(\bR\x06passes\"0\n" +
+	"\x04Step\x12\x0e\n" +
+	"\x02in\x18\x01 \x01(\x03R\x02in\x12\x18\n" +
+	"\aintents\x18\x02 \x03(\tR\aintents\"F\n" +
+	"\x06Boards\x12\x10\n" +
+	"\x03seq\x18\x01 \x01(\x03R\x03seq\x12*\n" +
+	"\x06boards\x18\x02 \x03(\v2\x12.seatline.v1.BoardR\x06boards\"\x82\x01\n" +
+	"\x05Board\x12%\n" +
+	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12)\n" +
+	"\x05inbox\x18\x02 \x03(\v2\x13.seatline.v1.SignalR\x05inbox\x12'\n" +
+	"\x04sent\x18\x03 \x03(\v2\x13.seatline.v1.SignalR\x04sent\"2\n" +
+	"\x06Signal\x12\x12\n" +
+	"\x04data\x18\x01 \x01(\tR\x04data\x12\x14\n" +
+	"\x05until\x18\x02 \x01(\x03R\x05until\"H\n" +
+	"\x06Ruling\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x03R\x02id\x12.\n" +
+	"\x05teams\x18\x02 \x03(\v2\x18.seatline.v1.TeamOutcomeR\x05teams\"1\n" +
+	"\x05Watch\x12\x12\n" +
+	"\x04team\x18\x01 \x01(\tR\x04team\x12\x14\n" +
+	"\x05every\x18\x02 \x01(\x03R\x05every2\x7f\n" +
 	"\vLinkService\x126\n" +
 	"\bExchange\x12\x13.seatline.v1.Uplink\x1a\x15.seatline.v1.Downlink\x128\n" +
 	"\x06Stream\x12\x13.seatline.v1.Uplink\x1a\x15.seatline.v1.Downlink(\x010\x01B\xa2\x01\n" +
@@ -1365,63 +2257,91 @@ func file_seatline_v1_link_proto_rawDescGZIP() []byte {
 	return file_seatline_v1_link_proto_rawDescData
 }
 
-var file_seatline_v1_link_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_seatline_v1_link_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
 var file_seatline_v1_link_proto_goTypes = []any{
 	(*Uplink)(nil),        // 0: seatline.v1.Uplink
 	(*Downlink)(nil),      // 1: seatline.v1.Downlink
 	(*MatchUplink)(nil),   // 2: seatline.v1.MatchUplink
 	(*Frame)(nil),         // 3: seatline.v1.Frame
-	(*Entry)(nil),         // 4: seatline.v1.Entry
-	(*Input)(nil),         // 5: seatline.v1.Input
-	(*Observation)(nil),   // 6: seatline.v1.Observation
-	(*Event)(nil),         // 7: seatline.v1.Event
-	(*MatchDownlink)(nil), // 8: seatline.v1.MatchDownlink
-	(*LinkError)(nil),     // 9: seatline.v1.LinkError
-	(*Command)(nil),       // 10: seatline.v1.Command
-	(*Start)(nil),         // 11: seatline.v1.Start
-	(*Observe)(nil),       // 12: seatline.v1.Observe
-	(*Apply)(nil),         // 13: seatline.v1.Apply
-	(*Answer)(nil),        // 14: seatline.v1.Answer
-	(*TeamOutcome)(nil),   // 15: seatline.v1.TeamOutcome
-	(*SeatState)(nil),     // 16: seatline.v1.SeatState
-	(*Seat)(nil),          // 17: seatline.v1.Seat
-	(*MatchResult)(nil),   // 18: seatline.v1.MatchResult
-	(*Withheld)(nil),      // 19: seatline.v1.Withheld
+	(*Checkpoint)(nil),    // 4: seatline.v1.Checkpoint
+	(*View)(nil),          // 5: seatline.v1.View
+	(*Entry)(nil),         // 6: seatline.v1.Entry
+	(*SequenceState)(nil), // 7: seatline.v1.SequenceState
+	(*Input)(nil),         // 8: seatline.v1.Input
+	(*Observation)(nil),   // 9: seatline.v1.Observation
+	(*Event)(nil),         // 10: seatline.v1.Event
+	(*MatchDownlink)(nil), // 11: seatline.v1.MatchDownlink
+	(*LinkError)(nil),     // 12: seatline.v1.LinkError
+	(*Command)(nil),       // 13: seatline.v1.Command
+	(*Start)(nil),         // 14: seatline.v1.Start
+	(*Observe)(nil),       // 15: seatline.v1.Observe
+	(*Apply)(nil),         // 16: seatline.v1.Apply
+	(*Answer)(nil),        // 17: seatline.v1.Answer
+	(*Sequence)(nil),      // 18: seatline.v1.Sequence
+	(*Step)(nil),          // 19: seatline.v1.Step
+	(*Boards)(nil),        // 20: seatline.v1.Boards
+	(*Board)(nil),         // 21: seatline.v1.Board
+	(*Signal)(nil),        // 22: seatline.v1.Signal
+	(*Ruling)(nil),        // 23: seatline.v1.Ruling
+	(*Watch)(nil),         // 24: seatline.v1.Watch
+	(*TeamOutcome)(nil),   // 25: seatline.v1.TeamOutcome
+	(*Episode)(nil),       // 26: seatline.v1.Episode
+	(*SeatState)(nil),     // 27: seatline.v1.SeatState
+	(*Seat)(nil),          // 28: seatline.v1.Seat
+	(*MatchResult)(nil),   // 29: seatline.v1.MatchResult
+	(*Withheld)(nil),      // 30: seatline.v1.Withheld
 }
 var file_seatline_v1_link_proto_depIdxs = []int32{
 	2,  // 0: seatline.v1.Uplink.matches:type_name -> seatline.v1.MatchUplink
-	8,  // 1: seatline.v1.Downlink.matches:type_name -> seatline.v1.MatchDownlink
+	11, // 1: seatline.v1.Downlink.matches:type_name -> seatline.v1.MatchDownlink
 	3,  // 2: seatline.v1.MatchUplink.frames:type_name -> seatline.v1.Frame
-	4,  // 3: seatline.v1.Frame.entries:type_name -> seatline.v1.Entry
-	6,  // 4: seatline.v1.Frame.observations:type_name -> seatline.v1.Observation
-	7,  // 5: seatline.v1.Frame.events:type_name -> seatline.v1.Event
-	15, // 6: seatline.v1.Frame.outcomes:type_name -> seatline.v1.TeamOutcome
-	5,  // 7: seatline.v1.Entry.input:type_name -> seatline.v1.Input
-	16, // 8: seatline.v1.Entry.seat:type_name -> seatline.v1.SeatState
-	17, // 9: seatline.v1.Input.seat:type_name -> seatline.v1.Seat
-	17, // 10: seatline.v1.Observation.seat:type_name -> seatline.v1.Seat
-	17, // 11: seatline.v1.Event.seat:type_name -> seatline.v1.Seat
-	10, // 12: seatline.v1.MatchDownlink.commands:type_name -> seatline.v1.Command
-	18, // 13: seatline.v1.MatchDownlink.result:type_name -> seatline.v1.MatchResult
-	9,  // 14: seatline.v1.MatchDownlink.error:type_name -> seatline.v1.LinkError
-	16, // 15: seatline.v1.Command.seat:type_name -> seatline.v1.SeatState
-	11, // 16: seatline.v1.Command.start:type_name -> seatline.v1.Start
-	12, // 17: seatline.v1.Command.observe:type_name -> seatline.v1.Observe
-	13, // 18: seatline.v1.Command.apply:type_name -> seatline.v1.Apply
-	14, // 19: seatline.v1.Command.answer:type_name -> seatline.v1.Answer
-	19, // 20: seatline.v1.Command.withheld:type_name -> seatline.v1.Withheld
-	17, // 21: seatline.v1.Observe.seat:type_name -> seatline.v1.Seat
-	17, // 22: seatline.v1.Apply.seat:type_name -> seatline.v1.Seat
-	17, // 23: seatline.v1.Answer.seat:type_name -> seatline.v1.Seat
-	0,  // 24: seatline.v1.LinkService.Exchange:input_type -> seatline.v1.Uplink
-	0,  // 25: seatline.v1.LinkService.Stream:input_type -> seatline.v1.Uplink
-	1,  // 26: seatline.v1.LinkService.Exchange:output_type -> seatline.v1.Downlink
-	1,  // 27: seatline.v1.LinkService.Stream:output_type -> seatline.v1.Downlink
-	26, // [26:28] is the sub-list for method output_type
-	24, // [24:26] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	6,  // 3: seatline.v1.Frame.entries:type_name -> seatline.v1.Entry
+	9,  // 4: seatline.v1.Frame.observations:type_name -> seatline.v1.Observation
+	10, // 5: seatline.v1.Frame.events:type_name -> seatline.v1.Event
+	25, // 6: seatline.v1.Frame.outcomes:type_name -> seatline.v1.TeamOutcome
+	5,  // 7: seatline.v1.Frame.views:type_name -> seatline.v1.View
+	4,  // 8: seatline.v1.Frame.checkpoint:type_name -> seatline.v1.Checkpoint
+	26, // 9: seatline.v1.Frame.episode:type_name -> seatline.v1.Episode
+	8,  // 10: seatline.v1.Entry.input:type_name -> seatline.v1.Input
+	27, // 11: seatline.v1.Entry.seat:type_name -> seatline.v1.SeatState
+	7,  // 12: seatline.v1.Entry.sequence:type_name -> seatline.v1.SequenceState
+	23, // 13: seatline.v1.Entry.ruling:type_name -> seatline.v1.Ruling
+	28, // 14: seatline.v1.SequenceState.seat:type_name -> seatline.v1.Seat
+	28, // 15: seatline.v1.Input.seat:type_name -> seatline.v1.Seat
+	28, // 16: seatline.v1.Observation.seat:type_name -> seatline.v1.Seat
+	28, // 17: seatline.v1.Event.seat:type_name -> seatline.v1.Seat
+	13, // 18: seatline.v1.MatchDownlink.commands:type_name -> seatline.v1.Command
+	29, // 19: seatline.v1.MatchDownlink.result:type_name -> seatline.v1.MatchResult
+	12, // 20: seatline.v1.MatchDownlink.error:type_name -> seatline.v1.LinkError
+	27, // 21: seatline.v1.Command.seat:type_name -> seatline.v1.SeatState
+	14, // 22: seatline.v1.Command.start:type_name -> seatline.v1.Start
+	15, // 23: seatline.v1.Command.observe:type_name -> seatline.v1.Observe
+	16, // 24: seatline.v1.Command.apply:type_name -> seatline.v1.Apply
+	17, // 25: seatline.v1.Command.answer:type_name -> seatline.v1.Answer
+	30, // 26: seatline.v1.Command.withheld:type_name -> seatline.v1.Withheld
+	18, // 27: seatline.v1.Command.sequence:type_name -> seatline.v1.Sequence
+	20, // 28: seatline.v1.Command.boards:type_name -> seatline.v1.Boards
+	23, // 29: seatline.v1.Command.ruling:type_name -> seatline.v1.Ruling
+	24, // 30: seatline.v1.Command.watch:type_name -> seatline.v1.Watch
+	28, // 31: seatline.v1.Observe.seat:type_name -> seatline.v1.Seat
+	28, // 32: seatline.v1.Apply.seat:type_name -> seatline.v1.Seat
+	28, // 33: seatline.v1.Answer.seat:type_name -> seatline.v1.Seat
+	28, // 34: seatline.v1.Sequence.seat:type_name -> seatline.v1.Seat
+	19, // 35: seatline.v1.Sequence.steps:type_name -> seatline.v1.Step
+	21, // 36: seatline.v1.Boards.boards:type_name -> seatline.v1.Board
+	28, // 37: seatline.v1.Board.seat:type_name -> seatline.v1.Seat
+	22, // 38: seatline.v1.Board.inbox:type_name -> seatline.v1.Signal
+	22, // 39: seatline.v1.Board.sent:type_name -> seatline.v1.Signal
+	25, // 40: seatline.v1.Ruling.teams:type_name -> seatline.v1.TeamOutcome
+	0,  // 41: seatline.v1.LinkService.Exchange:input_type -> seatline.v1.Uplink
+	0,  // 42: seatline.v1.LinkService.Stream:input_type -> seatline.v1.Uplink
+	1,  // 43: seatline.v1.LinkService.Exchange:output_type -> seatline.v1.Downlink
+	1,  // 44: seatline.v1.LinkService.Stream:output_type -> seatline.v1.Downlink
+	43, // [43:45] is the sub-list for method output_type
+	41, // [41:43] is the sub-list for method input_type
+	41, // [41:41] is the sub-list for extension type_name
+	41, // [41:41] is the sub-list for extension extendee
+	0,  // [0:41] is the sub-list for field type_name
 }
 
 func init() { file_seatline_v1_link_proto_init() }
@@ -1430,26 +2350,33 @@ func file_seatline_v1_link_proto_init() {
 		return
 	}
 	file_seatline_v1_seat_proto_init()
-	file_seatline_v1_link_proto_msgTypes[4].OneofWrappers = []any{
+	file_seatline_v1_link_proto_msgTypes[6].OneofWrappers = []any{
 		(*Entry_Input)(nil),
 		(*Entry_Seat)(nil),
+		(*Entry_Sequence)(nil),
+		(*Entry_Ruling)(nil),
+		(*Entry_Digest)(nil),
 	}
-	file_seatline_v1_link_proto_msgTypes[10].OneofWrappers = []any{
+	file_seatline_v1_link_proto_msgTypes[13].OneofWrappers = []any{
 		(*Command_Seat)(nil),
 		(*Command_Start)(nil),
 		(*Command_Observe)(nil),
 		(*Command_Apply)(nil),
 		(*Command_Answer)(nil),
 		(*Command_Withheld)(nil),
+		(*Command_Sequence)(nil),
+		(*Command_Boards)(nil),
+		(*Command_Ruling)(nil),
+		(*Command_Watch)(nil),
 	}
-	file_seatline_v1_link_proto_msgTypes[12].OneofWrappers = []any{}
+	file_seatline_v1_link_proto_msgTypes[15].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_seatline_v1_link_proto_rawDesc), len(file_seatline_v1_link_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   15,
+			NumMessages:   25,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -50,7 +50,20 @@ type Match struct {
 	// The service plays the game's side too, on the version's module.
 	Hosted bool `protobuf:"varint,16,opt,name=hosted,proto3" json:"hosted,omitempty"`
 	// A simulator's job only: step this many times at most. See `Frame.truncated`.
-	MaxTicks      int64 `protobuf:"varint,17,opt,name=max_ticks,json=maxTicks,proto3" json:"max_ticks,omitempty"`
+	MaxTicks int64 `protobuf:"varint,17,opt,name=max_ticks,json=maxTicks,proto3" json:"max_ticks,omitempty"`
+	// The teams that play, in the manifest's order.
+	Teams []string `protobuf:"bytes,18,rep,name=teams,proto3" json:"teams,omitempty"`
+	// A team that is in none stands alone.
+	Alliances []*Alliance `protobuf:"bytes,19,rep,name=alliances,proto3" json:"alliances,omitempty"`
+	// JSON text, or empty.
+	Lobby      string       `protobuf:"bytes,20,opt,name=lobby,proto3" json:"lobby,omitempty"`
+	Persistent *Persistence `protobuf:"bytes,21,opt,name=persistent,proto3" json:"persistent,omitempty"`
+	// 0 if the record has no digests.
+	DigestTicks int64 `protobuf:"varint,22,opt,name=digest_ticks,json=digestTicks,proto3" json:"digest_ticks,omitempty"`
+	// The manifest has team signals.
+	Signals bool `protobuf:"varint,23,opt,name=signals,proto3" json:"signals,omitempty"`
+	// It is waiting for something, and holds no worker.
+	Asleep        bool `protobuf:"varint,24,opt,name=asleep,proto3" json:"asleep,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -204,6 +217,119 @@ func (x *Match) GetMaxTicks() int64 {
 	return 0
 }
 
+func (x *Match) GetTeams() []string {
+	if x != nil {
+		return x.Teams
+	}
+	return nil
+}
+
+func (x *Match) GetAlliances() []*Alliance {
+	if x != nil {
+		return x.Alliances
+	}
+	return nil
+}
+
+func (x *Match) GetLobby() string {
+	if x != nil {
+		return x.Lobby
+	}
+	return ""
+}
+
+func (x *Match) GetPersistent() *Persistence {
+	if x != nil {
+		return x.Persistent
+	}
+	return nil
+}
+
+func (x *Match) GetDigestTicks() int64 {
+	if x != nil {
+		return x.DigestTicks
+	}
+	return 0
+}
+
+func (x *Match) GetSignals() bool {
+	if x != nil {
+		return x.Signals
+	}
+	return false
+}
+
+func (x *Match) GetAsleep() bool {
+	if x != nil {
+		return x.Asleep
+	}
+	return false
+}
+
+// A match with no outcome, which outlives its game's process. The adapter needs `save` and `load`.
+type Persistence struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Ticks from one checkpoint to the next. Default: a minute's.
+	CheckpointTicks int64 `protobuf:"varint,1,opt,name=checkpoint_ticks,json=checkpointTicks,proto3" json:"checkpoint_ticks,omitempty"`
+	// How many are kept: 2 to 100; default 5. The record before the oldest is dropped.
+	Checkpoints int32 `protobuf:"varint,2,opt,name=checkpoints,proto3" json:"checkpoints,omitempty"`
+	// Ticks from one round of reports to the next. Default: no episodes.
+	EpisodeTicks  int64 `protobuf:"varint,3,opt,name=episode_ticks,json=episodeTicks,proto3" json:"episode_ticks,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Persistence) Reset() {
+	*x = Persistence{}
+	mi := &file_seatline_v1_match_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Persistence) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Persistence) ProtoMessage() {}
+
+func (x *Persistence) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Persistence.ProtoReflect.Descriptor instead.
+func (*Persistence) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Persistence) GetCheckpointTicks() int64 {
+	if x != nil {
+		return x.CheckpointTicks
+	}
+	return 0
+}
+
+func (x *Persistence) GetCheckpoints() int32 {
+	if x != nil {
+		return x.Checkpoints
+	}
+	return 0
+}
+
+func (x *Persistence) GetEpisodeTicks() int64 {
+	if x != nil {
+		return x.EpisodeTicks
+	}
+	return 0
+}
+
 // Who takes a seat. A seat with no assignment is played by the weakest bot.
 type Assignment struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -218,14 +344,16 @@ type Assignment struct {
 	// Overrides the commander's settings for this match. A bot takes only `bot_level`.
 	Settings *Settings `protobuf:"bytes,6,opt,name=settings,proto3" json:"settings,omitempty"`
 	// For "policy", in place of a commander: an entry of the pool, which the owner fields.
-	Policy        string `protobuf:"bytes,7,opt,name=policy,proto3" json:"policy,omitempty"`
+	Policy string `protobuf:"bytes,7,opt,name=policy,proto3" json:"policy,omitempty"`
+	// For "agent" and "policy": the owner may also act in the seat as a human.
+	OwnerControl  bool `protobuf:"varint,8,opt,name=owner_control,json=ownerControl,proto3" json:"owner_control,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Assignment) Reset() {
 	*x = Assignment{}
-	mi := &file_seatline_v1_match_proto_msgTypes[1]
+	mi := &file_seatline_v1_match_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -237,7 +365,7 @@ func (x *Assignment) String() string {
 func (*Assignment) ProtoMessage() {}
 
 func (x *Assignment) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[1]
+	mi := &file_seatline_v1_match_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -250,7 +378,7 @@ func (x *Assignment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Assignment.ProtoReflect.Descriptor instead.
 func (*Assignment) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{1}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Assignment) GetTeam() string {
@@ -302,6 +430,13 @@ func (x *Assignment) GetPolicy() string {
 	return ""
 }
 
+func (x *Assignment) GetOwnerControl() bool {
+	if x != nil {
+		return x.OwnerControl
+	}
+	return false
+}
+
 type CreateMatchRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Game  string                 `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
@@ -311,7 +446,7 @@ type CreateMatchRequest struct {
 	Clock string `protobuf:"bytes,3,opt,name=clock,proto3" json:"clock,omitempty"`
 	// 0 to 2^53-1. Default: random.
 	Seed *int64 `protobuf:"varint,4,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
-	// JSON text that fits the manifest's `matchOptions`.
+	// JSON text that fits the manifest's `matchOptions`. It is laid over the game's default options.
 	Options     string        `protobuf:"bytes,5,opt,name=options,proto3" json:"options,omitempty"`
 	Assignments []*Assignment `protobuf:"bytes,6,rep,name=assignments,proto3" json:"assignments,omitempty"`
 	// Start after this many seconds (0 to 600) even if an agent is not ready. Default: wait.
@@ -319,14 +454,23 @@ type CreateMatchRequest struct {
 	// Seconds without a heartbeat after which the match is interrupted. Default: 120, or 30 days in lockstep.
 	AbandonAfter int32 `protobuf:"varint,8,opt,name=abandon_after,json=abandonAfter,proto3" json:"abandon_after,omitempty"`
 	// Run the game on the version's module, with no game on the link. It can have no human seat.
-	Hosted        bool `protobuf:"varint,9,opt,name=hosted,proto3" json:"hosted,omitempty"`
+	Hosted bool `protobuf:"varint,9,opt,name=hosted,proto3" json:"hosted,omitempty"`
+	// Some of the manifest's teams. Default: all.
+	Teams     []string    `protobuf:"bytes,10,rep,name=teams,proto3" json:"teams,omitempty"`
+	Alliances []*Alliance `protobuf:"bytes,11,rep,name=alliances,proto3" json:"alliances,omitempty"`
+	// JSON text that fits the manifest's `lobby`: what agents are told before the start.
+	Lobby      string       `protobuf:"bytes,12,opt,name=lobby,proto3" json:"lobby,omitempty"`
+	Persistent *Persistence `protobuf:"bytes,13,opt,name=persistent,proto3" json:"persistent,omitempty"`
+	// The game records a digest of its state this often, if it can make one. 1 lets a replay name the very
+	// tick that differs; 0 records none. Default: 1 in lockstep, and otherwise a second's ticks.
+	DigestTicks   *int64 `protobuf:"varint,14,opt,name=digest_ticks,json=digestTicks,proto3,oneof" json:"digest_ticks,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CreateMatchRequest) Reset() {
 	*x = CreateMatchRequest{}
-	mi := &file_seatline_v1_match_proto_msgTypes[2]
+	mi := &file_seatline_v1_match_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -338,7 +482,7 @@ func (x *CreateMatchRequest) String() string {
 func (*CreateMatchRequest) ProtoMessage() {}
 
 func (x *CreateMatchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[2]
+	mi := &file_seatline_v1_match_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -351,7 +495,7 @@ func (x *CreateMatchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateMatchRequest.ProtoReflect.Descriptor instead.
 func (*CreateMatchRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{2}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *CreateMatchRequest) GetGame() string {
@@ -417,6 +561,41 @@ func (x *CreateMatchRequest) GetHosted() bool {
 	return false
 }
 
+func (x *CreateMatchRequest) GetTeams() []string {
+	if x != nil {
+		return x.Teams
+	}
+	return nil
+}
+
+func (x *CreateMatchRequest) GetAlliances() []*Alliance {
+	if x != nil {
+		return x.Alliances
+	}
+	return nil
+}
+
+func (x *CreateMatchRequest) GetLobby() string {
+	if x != nil {
+		return x.Lobby
+	}
+	return ""
+}
+
+func (x *CreateMatchRequest) GetPersistent() *Persistence {
+	if x != nil {
+		return x.Persistent
+	}
+	return nil
+}
+
+func (x *CreateMatchRequest) GetDigestTicks() int64 {
+	if x != nil && x.DigestTicks != nil {
+		return *x.DigestTicks
+	}
+	return 0
+}
+
 type CreateMatchResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Match *Match                 `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
@@ -428,7 +607,7 @@ type CreateMatchResponse struct {
 
 func (x *CreateMatchResponse) Reset() {
 	*x = CreateMatchResponse{}
-	mi := &file_seatline_v1_match_proto_msgTypes[3]
+	mi := &file_seatline_v1_match_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -440,7 +619,7 @@ func (x *CreateMatchResponse) String() string {
 func (*CreateMatchResponse) ProtoMessage() {}
 
 func (x *CreateMatchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[3]
+	mi := &file_seatline_v1_match_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -453,7 +632,7 @@ func (x *CreateMatchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateMatchResponse.ProtoReflect.Descriptor instead.
 func (*CreateMatchResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{3}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *CreateMatchResponse) GetMatch() *Match {
@@ -480,7 +659,7 @@ type SeatToken struct {
 
 func (x *SeatToken) Reset() {
 	*x = SeatToken{}
-	mi := &file_seatline_v1_match_proto_msgTypes[4]
+	mi := &file_seatline_v1_match_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -492,7 +671,7 @@ func (x *SeatToken) String() string {
 func (*SeatToken) ProtoMessage() {}
 
 func (x *SeatToken) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[4]
+	mi := &file_seatline_v1_match_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -505,7 +684,7 @@ func (x *SeatToken) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SeatToken.ProtoReflect.Descriptor instead.
 func (*SeatToken) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{4}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *SeatToken) GetSeat() *Seat {
@@ -531,7 +710,7 @@ type GetMatchRequest struct {
 
 func (x *GetMatchRequest) Reset() {
 	*x = GetMatchRequest{}
-	mi := &file_seatline_v1_match_proto_msgTypes[5]
+	mi := &file_seatline_v1_match_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -543,7 +722,7 @@ func (x *GetMatchRequest) String() string {
 func (*GetMatchRequest) ProtoMessage() {}
 
 func (x *GetMatchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[5]
+	mi := &file_seatline_v1_match_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -556,7 +735,7 @@ func (x *GetMatchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetMatchRequest.ProtoReflect.Descriptor instead.
 func (*GetMatchRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{5}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GetMatchRequest) GetMatch() string {
@@ -575,7 +754,7 @@ type GetMatchResponse struct {
 
 func (x *GetMatchResponse) Reset() {
 	*x = GetMatchResponse{}
-	mi := &file_seatline_v1_match_proto_msgTypes[6]
+	mi := &file_seatline_v1_match_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -587,7 +766,7 @@ func (x *GetMatchResponse) String() string {
 func (*GetMatchResponse) ProtoMessage() {}
 
 func (x *GetMatchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[6]
+	mi := &file_seatline_v1_match_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -600,7 +779,7 @@ func (x *GetMatchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetMatchResponse.ProtoReflect.Descriptor instead.
 func (*GetMatchResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{6}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GetMatchResponse) GetMatch() *Match {
@@ -624,7 +803,7 @@ type ListMatchesRequest struct {
 
 func (x *ListMatchesRequest) Reset() {
 	*x = ListMatchesRequest{}
-	mi := &file_seatline_v1_match_proto_msgTypes[7]
+	mi := &file_seatline_v1_match_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -636,7 +815,7 @@ func (x *ListMatchesRequest) String() string {
 func (*ListMatchesRequest) ProtoMessage() {}
 
 func (x *ListMatchesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[7]
+	mi := &file_seatline_v1_match_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -649,7 +828,7 @@ func (x *ListMatchesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListMatchesRequest.ProtoReflect.Descriptor instead.
 func (*ListMatchesRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{7}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListMatchesRequest) GetGame() string {
@@ -691,7 +870,7 @@ type ListMatchesResponse struct {
 
 func (x *ListMatchesResponse) Reset() {
 	*x = ListMatchesResponse{}
-	mi := &file_seatline_v1_match_proto_msgTypes[8]
+	mi := &file_seatline_v1_match_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -703,7 +882,7 @@ func (x *ListMatchesResponse) String() string {
 func (*ListMatchesResponse) ProtoMessage() {}
 
 func (x *ListMatchesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[8]
+	mi := &file_seatline_v1_match_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -716,7 +895,7 @@ func (x *ListMatchesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListMatchesResponse.ProtoReflect.Descriptor instead.
 func (*ListMatchesResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{8}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListMatchesResponse) GetMatches() []*Match {
@@ -742,7 +921,7 @@ type StartMatchRequest struct {
 
 func (x *StartMatchRequest) Reset() {
 	*x = StartMatchRequest{}
-	mi := &file_seatline_v1_match_proto_msgTypes[9]
+	mi := &file_seatline_v1_match_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -754,7 +933,7 @@ func (x *StartMatchRequest) String() string {
 func (*StartMatchRequest) ProtoMessage() {}
 
 func (x *StartMatchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[9]
+	mi := &file_seatline_v1_match_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -767,7 +946,7 @@ func (x *StartMatchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartMatchRequest.ProtoReflect.Descriptor instead.
 func (*StartMatchRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{9}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *StartMatchRequest) GetMatch() string {
@@ -785,7 +964,7 @@ type StartMatchResponse struct {
 
 func (x *StartMatchResponse) Reset() {
 	*x = StartMatchResponse{}
-	mi := &file_seatline_v1_match_proto_msgTypes[10]
+	mi := &file_seatline_v1_match_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -797,7 +976,7 @@ func (x *StartMatchResponse) String() string {
 func (*StartMatchResponse) ProtoMessage() {}
 
 func (x *StartMatchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[10]
+	mi := &file_seatline_v1_match_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -810,7 +989,7 @@ func (x *StartMatchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartMatchResponse.ProtoReflect.Descriptor instead.
 func (*StartMatchResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{10}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{11}
 }
 
 type AbortMatchRequest struct {
@@ -822,7 +1001,7 @@ type AbortMatchRequest struct {
 
 func (x *AbortMatchRequest) Reset() {
 	*x = AbortMatchRequest{}
-	mi := &file_seatline_v1_match_proto_msgTypes[11]
+	mi := &file_seatline_v1_match_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -834,7 +1013,7 @@ func (x *AbortMatchRequest) String() string {
 func (*AbortMatchRequest) ProtoMessage() {}
 
 func (x *AbortMatchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[11]
+	mi := &file_seatline_v1_match_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -847,7 +1026,7 @@ func (x *AbortMatchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortMatchRequest.ProtoReflect.Descriptor instead.
 func (*AbortMatchRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{11}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *AbortMatchRequest) GetMatch() string {
@@ -866,7 +1045,7 @@ type AbortMatchResponse struct {
 
 func (x *AbortMatchResponse) Reset() {
 	*x = AbortMatchResponse{}
-	mi := &file_seatline_v1_match_proto_msgTypes[12]
+	mi := &file_seatline_v1_match_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -878,7 +1057,7 @@ func (x *AbortMatchResponse) String() string {
 func (*AbortMatchResponse) ProtoMessage() {}
 
 func (x *AbortMatchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[12]
+	mi := &file_seatline_v1_match_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -891,7 +1070,7 @@ func (x *AbortMatchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortMatchResponse.ProtoReflect.Descriptor instead.
 func (*AbortMatchResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{12}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *AbortMatchResponse) GetResult() *MatchResult {
@@ -912,7 +1091,7 @@ type UpdateSeatRequest struct {
 
 func (x *UpdateSeatRequest) Reset() {
 	*x = UpdateSeatRequest{}
-	mi := &file_seatline_v1_match_proto_msgTypes[13]
+	mi := &file_seatline_v1_match_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -924,7 +1103,7 @@ func (x *UpdateSeatRequest) String() string {
 func (*UpdateSeatRequest) ProtoMessage() {}
 
 func (x *UpdateSeatRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[13]
+	mi := &file_seatline_v1_match_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -937,7 +1116,7 @@ func (x *UpdateSeatRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateSeatRequest.ProtoReflect.Descriptor instead.
 func (*UpdateSeatRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{13}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *UpdateSeatRequest) GetMatch() string {
@@ -970,7 +1149,7 @@ type UpdateSeatResponse struct {
 
 func (x *UpdateSeatResponse) Reset() {
 	*x = UpdateSeatResponse{}
-	mi := &file_seatline_v1_match_proto_msgTypes[14]
+	mi := &file_seatline_v1_match_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -982,7 +1161,7 @@ func (x *UpdateSeatResponse) String() string {
 func (*UpdateSeatResponse) ProtoMessage() {}
 
 func (x *UpdateSeatResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[14]
+	mi := &file_seatline_v1_match_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -995,7 +1174,7 @@ func (x *UpdateSeatResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateSeatResponse.ProtoReflect.Descriptor instead.
 func (*UpdateSeatResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{14}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *UpdateSeatResponse) GetSettings() *Settings {
@@ -1015,7 +1194,7 @@ type RotateSeatTokenRequest struct {
 
 func (x *RotateSeatTokenRequest) Reset() {
 	*x = RotateSeatTokenRequest{}
-	mi := &file_seatline_v1_match_proto_msgTypes[15]
+	mi := &file_seatline_v1_match_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1027,7 +1206,7 @@ func (x *RotateSeatTokenRequest) String() string {
 func (*RotateSeatTokenRequest) ProtoMessage() {}
 
 func (x *RotateSeatTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[15]
+	mi := &file_seatline_v1_match_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1040,7 +1219,7 @@ func (x *RotateSeatTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RotateSeatTokenRequest.ProtoReflect.Descriptor instead.
 func (*RotateSeatTokenRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{15}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *RotateSeatTokenRequest) GetMatch() string {
@@ -1066,7 +1245,7 @@ type RotateSeatTokenResponse struct {
 
 func (x *RotateSeatTokenResponse) Reset() {
 	*x = RotateSeatTokenResponse{}
-	mi := &file_seatline_v1_match_proto_msgTypes[16]
+	mi := &file_seatline_v1_match_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1078,7 +1257,7 @@ func (x *RotateSeatTokenResponse) String() string {
 func (*RotateSeatTokenResponse) ProtoMessage() {}
 
 func (x *RotateSeatTokenResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[16]
+	mi := &file_seatline_v1_match_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1091,7 +1270,7 @@ func (x *RotateSeatTokenResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RotateSeatTokenResponse.ProtoReflect.Descriptor instead.
 func (*RotateSeatTokenResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{16}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *RotateSeatTokenResponse) GetToken() string {
@@ -1102,16 +1281,18 @@ func (x *RotateSeatTokenResponse) GetToken() string {
 }
 
 type GetRecordRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Match         string                 `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
-	PageToken     string                 `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Match     string                 `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
+	PageToken string                 `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// For the first page: begin at this kept checkpoint's tick. Default: at the oldest entry that is kept.
+	Checkpoint    int64 `protobuf:"varint,3,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetRecordRequest) Reset() {
 	*x = GetRecordRequest{}
-	mi := &file_seatline_v1_match_proto_msgTypes[17]
+	mi := &file_seatline_v1_match_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1123,7 +1304,7 @@ func (x *GetRecordRequest) String() string {
 func (*GetRecordRequest) ProtoMessage() {}
 
 func (x *GetRecordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[17]
+	mi := &file_seatline_v1_match_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1136,7 +1317,7 @@ func (x *GetRecordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecordRequest.ProtoReflect.Descriptor instead.
 func (*GetRecordRequest) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{17}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *GetRecordRequest) GetMatch() string {
@@ -1153,10 +1334,24 @@ func (x *GetRecordRequest) GetPageToken() string {
 	return ""
 }
 
+func (x *GetRecordRequest) GetCheckpoint() int64 {
+	if x != nil {
+		return x.Checkpoint
+	}
+	return 0
+}
+
 type GetRecordResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// JSON texts, in order: [tick,team,role,"intent",intent,source] for each intent that reached `apply`,
-	// and [tick,team,role,"seat",{controller,driver,botLevel,mandate}] for each change of a seat.
+	// JSON texts, in order, each [tick,team,role,kind,...]. The kinds:
+	//
+	//	"intent",intent,source: it reached `apply`. With source "owner", the owner's roles follow.
+	//	"refused",gameCode: `apply` refused the entry before this one.
+	//	"seat",{controller,driver,botLevel,mandate}: a seat changed.
+	//	"pause",{paused,why}: a seat made the match stand still, or let it go on.
+	//	"signal",intent,source: the board took a signal or an update.
+	//	"forfeit" or "end",{team:{outcome,rank}}: a ruling. Its team is the one that forfeited, or ""; its role is "".
+	//	"digest",hex: the state after the step to this tick. Team and role are "".
 	Entries []string `protobuf:"bytes,1,rep,name=entries,proto3" json:"entries,omitempty"`
 	// Frames were lost, or held an intent that failed its schema.
 	Incomplete    bool   `protobuf:"varint,2,opt,name=incomplete,proto3" json:"incomplete,omitempty"`
@@ -1167,7 +1362,7 @@ type GetRecordResponse struct {
 
 func (x *GetRecordResponse) Reset() {
 	*x = GetRecordResponse{}
-	mi := &file_seatline_v1_match_proto_msgTypes[18]
+	mi := &file_seatline_v1_match_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1179,7 +1374,7 @@ func (x *GetRecordResponse) String() string {
 func (*GetRecordResponse) ProtoMessage() {}
 
 func (x *GetRecordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_match_proto_msgTypes[18]
+	mi := &file_seatline_v1_match_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1192,7 +1387,7 @@ func (x *GetRecordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecordResponse.ProtoReflect.Descriptor instead.
 func (*GetRecordResponse) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_match_proto_rawDescGZIP(), []int{18}
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *GetRecordResponse) GetEntries() []string {
@@ -1216,11 +1411,892 @@ func (x *GetRecordResponse) GetNextPageToken() string {
 	return ""
 }
 
+type AssignSeatRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Match         string                 `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
+	Assignment    *Assignment            `protobuf:"bytes,2,opt,name=assignment,proto3" json:"assignment,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AssignSeatRequest) Reset() {
+	*x = AssignSeatRequest{}
+	mi := &file_seatline_v1_match_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AssignSeatRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AssignSeatRequest) ProtoMessage() {}
+
+func (x *AssignSeatRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AssignSeatRequest.ProtoReflect.Descriptor instead.
+func (*AssignSeatRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *AssignSeatRequest) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
+func (x *AssignSeatRequest) GetAssignment() *Assignment {
+	if x != nil {
+		return x.Assignment
+	}
+	return nil
+}
+
+type AssignSeatResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For an agent's seat that has no commander. Shown only here.
+	SeatToken     string `protobuf:"bytes,1,opt,name=seat_token,json=seatToken,proto3" json:"seat_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AssignSeatResponse) Reset() {
+	*x = AssignSeatResponse{}
+	mi := &file_seatline_v1_match_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AssignSeatResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AssignSeatResponse) ProtoMessage() {}
+
+func (x *AssignSeatResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AssignSeatResponse.ProtoReflect.Descriptor instead.
+func (*AssignSeatResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *AssignSeatResponse) GetSeatToken() string {
+	if x != nil {
+		return x.SeatToken
+	}
+	return ""
+}
+
+type RotateHumanTokenRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Match         string                 `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
+	Seat          *Seat                  `protobuf:"bytes,2,opt,name=seat,proto3" json:"seat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RotateHumanTokenRequest) Reset() {
+	*x = RotateHumanTokenRequest{}
+	mi := &file_seatline_v1_match_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RotateHumanTokenRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RotateHumanTokenRequest) ProtoMessage() {}
+
+func (x *RotateHumanTokenRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RotateHumanTokenRequest.ProtoReflect.Descriptor instead.
+func (*RotateHumanTokenRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *RotateHumanTokenRequest) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
+func (x *RotateHumanTokenRequest) GetSeat() *Seat {
+	if x != nil {
+		return x.Seat
+	}
+	return nil
+}
+
+type RotateHumanTokenResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Shown only here. It ends when the seat goes to another owner, and an hour after the match.
+	Token         string `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RotateHumanTokenResponse) Reset() {
+	*x = RotateHumanTokenResponse{}
+	mi := &file_seatline_v1_match_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RotateHumanTokenResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RotateHumanTokenResponse) ProtoMessage() {}
+
+func (x *RotateHumanTokenResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RotateHumanTokenResponse.ProtoReflect.Descriptor instead.
+func (*RotateHumanTokenResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *RotateHumanTokenResponse) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+// Give exactly one of the three. Keys are teams or alliances, and must cover every team that is still running.
+type EndMatchRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Match string                 `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
+	Draw  bool                   `protobuf:"varint,2,opt,name=draw,proto3" json:"draw,omitempty"`
+	// "win", "loss" or "draw".
+	Outcomes map[string]string `protobuf:"bytes,3,rep,name=outcomes,proto3" json:"outcomes,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// From 1. The best wins, or draws if several share that place.
+	Placements    map[string]int32 `protobuf:"bytes,4,rep,name=placements,proto3" json:"placements,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EndMatchRequest) Reset() {
+	*x = EndMatchRequest{}
+	mi := &file_seatline_v1_match_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EndMatchRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EndMatchRequest) ProtoMessage() {}
+
+func (x *EndMatchRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EndMatchRequest.ProtoReflect.Descriptor instead.
+func (*EndMatchRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *EndMatchRequest) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
+func (x *EndMatchRequest) GetDraw() bool {
+	if x != nil {
+		return x.Draw
+	}
+	return false
+}
+
+func (x *EndMatchRequest) GetOutcomes() map[string]string {
+	if x != nil {
+		return x.Outcomes
+	}
+	return nil
+}
+
+func (x *EndMatchRequest) GetPlacements() map[string]int32 {
+	if x != nil {
+		return x.Placements
+	}
+	return nil
+}
+
+type EndMatchResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The game has not answered in 5 s. The ruling is stored, and holds when it does.
+	Pending       bool `protobuf:"varint,1,opt,name=pending,proto3" json:"pending,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EndMatchResponse) Reset() {
+	*x = EndMatchResponse{}
+	mi := &file_seatline_v1_match_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EndMatchResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EndMatchResponse) ProtoMessage() {}
+
+func (x *EndMatchResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EndMatchResponse.ProtoReflect.Descriptor instead.
+func (*EndMatchResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *EndMatchResponse) GetPending() bool {
+	if x != nil {
+		return x.Pending
+	}
+	return false
+}
+
+type ForfeitTeamRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Match         string                 `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
+	Team          string                 `protobuf:"bytes,2,opt,name=team,proto3" json:"team,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ForfeitTeamRequest) Reset() {
+	*x = ForfeitTeamRequest{}
+	mi := &file_seatline_v1_match_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ForfeitTeamRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ForfeitTeamRequest) ProtoMessage() {}
+
+func (x *ForfeitTeamRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ForfeitTeamRequest.ProtoReflect.Descriptor instead.
+func (*ForfeitTeamRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *ForfeitTeamRequest) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
+func (x *ForfeitTeamRequest) GetTeam() string {
+	if x != nil {
+		return x.Team
+	}
+	return ""
+}
+
+type ForfeitTeamResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As in EndMatchResponse.
+	Pending       bool `protobuf:"varint,1,opt,name=pending,proto3" json:"pending,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ForfeitTeamResponse) Reset() {
+	*x = ForfeitTeamResponse{}
+	mi := &file_seatline_v1_match_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ForfeitTeamResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ForfeitTeamResponse) ProtoMessage() {}
+
+func (x *ForfeitTeamResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ForfeitTeamResponse.ProtoReflect.Descriptor instead.
+func (*ForfeitTeamResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *ForfeitTeamResponse) GetPending() bool {
+	if x != nil {
+		return x.Pending
+	}
+	return false
+}
+
+type AttachMatchRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Match         string                 `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AttachMatchRequest) Reset() {
+	*x = AttachMatchRequest{}
+	mi := &file_seatline_v1_match_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AttachMatchRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AttachMatchRequest) ProtoMessage() {}
+
+func (x *AttachMatchRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AttachMatchRequest.ProtoReflect.Descriptor instead.
+func (*AttachMatchRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *AttachMatchRequest) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
+// Rebuild the game from a checkpoint or from its seed, and the record since; then go on the link.
+type AttachMatchResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its `tick` is the one to step to.
+	Match *Match `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
+	// For every uplink.
+	Attachment int64 `protobuf:"varint,2,opt,name=attachment,proto3" json:"attachment,omitempty"`
+	// The last frame that is stored. Number the next one after it.
+	Seq int64 `protobuf:"varint,3,opt,name=seq,proto3" json:"seq,omitempty"`
+	// Frames were lost, so the record from the seed cannot rebuild the game.
+	Incomplete    bool `protobuf:"varint,4,opt,name=incomplete,proto3" json:"incomplete,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AttachMatchResponse) Reset() {
+	*x = AttachMatchResponse{}
+	mi := &file_seatline_v1_match_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AttachMatchResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AttachMatchResponse) ProtoMessage() {}
+
+func (x *AttachMatchResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AttachMatchResponse.ProtoReflect.Descriptor instead.
+func (*AttachMatchResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{29}
+}
+
+func (x *AttachMatchResponse) GetMatch() *Match {
+	if x != nil {
+		return x.Match
+	}
+	return nil
+}
+
+func (x *AttachMatchResponse) GetAttachment() int64 {
+	if x != nil {
+		return x.Attachment
+	}
+	return 0
+}
+
+func (x *AttachMatchResponse) GetSeq() int64 {
+	if x != nil {
+		return x.Seq
+	}
+	return 0
+}
+
+func (x *AttachMatchResponse) GetIncomplete() bool {
+	if x != nil {
+		return x.Incomplete
+	}
+	return false
+}
+
+type StoredCheckpoint struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Tick          int64                  `protobuf:"varint,1,opt,name=tick,proto3" json:"tick,omitempty"`
+	Checkpoint    *Checkpoint            `protobuf:"bytes,2,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
+	Bytes         int32                  `protobuf:"varint,3,opt,name=bytes,proto3" json:"bytes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StoredCheckpoint) Reset() {
+	*x = StoredCheckpoint{}
+	mi := &file_seatline_v1_match_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StoredCheckpoint) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StoredCheckpoint) ProtoMessage() {}
+
+func (x *StoredCheckpoint) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StoredCheckpoint.ProtoReflect.Descriptor instead.
+func (*StoredCheckpoint) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *StoredCheckpoint) GetTick() int64 {
+	if x != nil {
+		return x.Tick
+	}
+	return 0
+}
+
+func (x *StoredCheckpoint) GetCheckpoint() *Checkpoint {
+	if x != nil {
+		return x.Checkpoint
+	}
+	return nil
+}
+
+func (x *StoredCheckpoint) GetBytes() int32 {
+	if x != nil {
+		return x.Bytes
+	}
+	return 0
+}
+
+type ListCheckpointsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Match         string                 `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListCheckpointsRequest) Reset() {
+	*x = ListCheckpointsRequest{}
+	mi := &file_seatline_v1_match_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListCheckpointsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListCheckpointsRequest) ProtoMessage() {}
+
+func (x *ListCheckpointsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListCheckpointsRequest.ProtoReflect.Descriptor instead.
+func (*ListCheckpointsRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *ListCheckpointsRequest) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
+type ListCheckpointsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Checkpoints   []*StoredCheckpoint    `protobuf:"bytes,1,rep,name=checkpoints,proto3" json:"checkpoints,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListCheckpointsResponse) Reset() {
+	*x = ListCheckpointsResponse{}
+	mi := &file_seatline_v1_match_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListCheckpointsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListCheckpointsResponse) ProtoMessage() {}
+
+func (x *ListCheckpointsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListCheckpointsResponse.ProtoReflect.Descriptor instead.
+func (*ListCheckpointsResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *ListCheckpointsResponse) GetCheckpoints() []*StoredCheckpoint {
+	if x != nil {
+		return x.Checkpoints
+	}
+	return nil
+}
+
+type GetCheckpointRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Match         string                 `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
+	Tick          int64                  `protobuf:"varint,2,opt,name=tick,proto3" json:"tick,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetCheckpointRequest) Reset() {
+	*x = GetCheckpointRequest{}
+	mi := &file_seatline_v1_match_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetCheckpointRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetCheckpointRequest) ProtoMessage() {}
+
+func (x *GetCheckpointRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetCheckpointRequest.ProtoReflect.Descriptor instead.
+func (*GetCheckpointRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{33}
+}
+
+func (x *GetCheckpointRequest) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
+func (x *GetCheckpointRequest) GetTick() int64 {
+	if x != nil {
+		return x.Tick
+	}
+	return 0
+}
+
+type GetCheckpointResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Checkpoint    *StoredCheckpoint      `protobuf:"bytes,1,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetCheckpointResponse) Reset() {
+	*x = GetCheckpointResponse{}
+	mi := &file_seatline_v1_match_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetCheckpointResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetCheckpointResponse) ProtoMessage() {}
+
+func (x *GetCheckpointResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetCheckpointResponse.ProtoReflect.Descriptor instead.
+func (*GetCheckpointResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *GetCheckpointResponse) GetCheckpoint() *StoredCheckpoint {
+	if x != nil {
+		return x.Checkpoint
+	}
+	return nil
+}
+
+type ListEpisodesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Match string                 `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
+	// 1 to 200; default 50.
+	PageSize      int32  `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListEpisodesRequest) Reset() {
+	*x = ListEpisodesRequest{}
+	mi := &file_seatline_v1_match_proto_msgTypes[35]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListEpisodesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListEpisodesRequest) ProtoMessage() {}
+
+func (x *ListEpisodesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[35]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListEpisodesRequest.ProtoReflect.Descriptor instead.
+func (*ListEpisodesRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{35}
+}
+
+func (x *ListEpisodesRequest) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
+func (x *ListEpisodesRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListEpisodesRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+type ListEpisodesResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Episodes      []*Episode             `protobuf:"bytes,1,rep,name=episodes,proto3" json:"episodes,omitempty"`
+	NextPageToken string                 `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListEpisodesResponse) Reset() {
+	*x = ListEpisodesResponse{}
+	mi := &file_seatline_v1_match_proto_msgTypes[36]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListEpisodesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListEpisodesResponse) ProtoMessage() {}
+
+func (x *ListEpisodesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_match_proto_msgTypes[36]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListEpisodesResponse.ProtoReflect.Descriptor instead.
+func (*ListEpisodesResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_match_proto_rawDescGZIP(), []int{36}
+}
+
+func (x *ListEpisodesResponse) GetEpisodes() []*Episode {
+	if x != nil {
+		return x.Episodes
+	}
+	return nil
+}
+
+func (x *ListEpisodesResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
 var File_seatline_v1_match_proto protoreflect.FileDescriptor
 
 const file_seatline_v1_match_proto_rawDesc = "" +
 	"\n" +
-	"\x17seatline/v1/match.proto\x12\vseatline.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16seatline/v1/seat.proto\"\x9a\x04\n" +
+	"\x17seatline/v1/match.proto\x12\vseatline.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16seatline/v1/link.proto\x1a\x16seatline/v1/seat.proto\"\x8a\x06\n" +
 	"\x05Match\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12\x18\n" +
@@ -1240,7 +2316,20 @@ const file_seatline_v1_match_proto_rawDesc = "" +
 	"\n" +
 	"created_at\x18\x0f \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x12\x16\n" +
 	"\x06hosted\x18\x10 \x01(\bR\x06hosted\x12\x1b\n" +
-	"\tmax_ticks\x18\x11 \x01(\x03R\bmaxTicks\"\xc7\x01\n" +
+	"\tmax_ticks\x18\x11 \x01(\x03R\bmaxTicks\x12\x14\n" +
+	"\x05teams\x18\x12 \x03(\tR\x05teams\x123\n" +
+	"\talliances\x18\x13 \x03(\v2\x15.seatline.v1.AllianceR\talliances\x12\x14\n" +
+	"\x05lobby\x18\x14 \x01(\tR\x05lobby\x128\n" +
+	"\n" +
+	"persistent\x18\x15 \x01(\v2\x18.seatline.v1.PersistenceR\n" +
+	"persistent\x12!\n" +
+	"\fdigest_ticks\x18\x16 \x01(\x03R\vdigestTicks\x12\x18\n" +
+	"\asignals\x18\x17 \x01(\bR\asignals\x12\x16\n" +
+	"\x06asleep\x18\x18 \x01(\bR\x06asleep\"\x7f\n" +
+	"\vPersistence\x12)\n" +
+	"\x10checkpoint_ticks\x18\x01 \x01(\x03R\x0fcheckpointTicks\x12 \n" +
+	"\vcheckpoints\x18\x02 \x01(\x05R\vcheckpoints\x12#\n" +
+	"\repisode_ticks\x18\x03 \x01(\x03R\fepisodeTicks\"\xec\x01\n" +
 	"\n" +
 	"Assignment\x12\x12\n" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12\x12\n" +
@@ -1249,7 +2338,8 @@ const file_seatline_v1_match_proto_rawDesc = "" +
 	"\x05owner\x18\x04 \x01(\tR\x05owner\x12\x1c\n" +
 	"\tcommander\x18\x05 \x01(\tR\tcommander\x121\n" +
 	"\bsettings\x18\x06 \x01(\v2\x15.seatline.v1.SettingsR\bsettings\x12\x16\n" +
-	"\x06policy\x18\a \x01(\tR\x06policy\"\xc8\x02\n" +
+	"\x06policy\x18\a \x01(\tR\x06policy\x12#\n" +
+	"\rowner_control\x18\b \x01(\bR\fownerControl\"\x9c\x04\n" +
 	"\x12CreateMatchRequest\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x14\n" +
@@ -1259,9 +2349,18 @@ const file_seatline_v1_match_proto_rawDesc = "" +
 	"\vassignments\x18\x06 \x03(\v2\x17.seatline.v1.AssignmentR\vassignments\x12(\n" +
 	"\rready_seconds\x18\a \x01(\x05H\x01R\freadySeconds\x88\x01\x01\x12#\n" +
 	"\rabandon_after\x18\b \x01(\x05R\fabandonAfter\x12\x16\n" +
-	"\x06hosted\x18\t \x01(\bR\x06hostedB\a\n" +
+	"\x06hosted\x18\t \x01(\bR\x06hosted\x12\x14\n" +
+	"\x05teams\x18\n" +
+	" \x03(\tR\x05teams\x123\n" +
+	"\talliances\x18\v \x03(\v2\x15.seatline.v1.AllianceR\talliances\x12\x14\n" +
+	"\x05lobby\x18\f \x01(\tR\x05lobby\x128\n" +
+	"\n" +
+	"persistent\x18\r \x01(\v2\x18.seatline.v1.PersistenceR\n" +
+	"persistent\x12&\n" +
+	"\fdigest_ticks\x18\x0e \x01(\x03H\x02R\vdigestTicks\x88\x01\x01B\a\n" +
 	"\x05_seedB\x10\n" +
-	"\x0e_ready_seconds\"x\n" +
+	"\x0e_ready_secondsB\x0f\n" +
+	"\r_digest_ticks\"x\n" +
 	"\x13CreateMatchResponse\x12(\n" +
 	"\x05match\x18\x01 \x01(\v2\x12.seatline.v1.MatchR\x05match\x127\n" +
 	"\vseat_tokens\x18\x02 \x03(\v2\x16.seatline.v1.SeatTokenR\n" +
@@ -1299,17 +2398,90 @@ const file_seatline_v1_match_proto_rawDesc = "" +
 	"\x05match\x18\x01 \x01(\tR\x05match\x12%\n" +
 	"\x04seat\x18\x02 \x01(\v2\x11.seatline.v1.SeatR\x04seat\"/\n" +
 	"\x17RotateSeatTokenResponse\x12\x14\n" +
-	"\x05token\x18\x01 \x01(\tR\x05token\"G\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\"g\n" +
 	"\x10GetRecordRequest\x12\x14\n" +
 	"\x05match\x18\x01 \x01(\tR\x05match\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x02 \x01(\tR\tpageToken\"u\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\x12\x1e\n" +
+	"\n" +
+	"checkpoint\x18\x03 \x01(\x03R\n" +
+	"checkpoint\"u\n" +
 	"\x11GetRecordResponse\x12\x18\n" +
 	"\aentries\x18\x01 \x03(\tR\aentries\x12\x1e\n" +
 	"\n" +
 	"incomplete\x18\x02 \x01(\bR\n" +
 	"incomplete\x12&\n" +
-	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken2\x92\x05\n" +
+	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"b\n" +
+	"\x11AssignSeatRequest\x12\x14\n" +
+	"\x05match\x18\x01 \x01(\tR\x05match\x127\n" +
+	"\n" +
+	"assignment\x18\x02 \x01(\v2\x17.seatline.v1.AssignmentR\n" +
+	"assignment\"3\n" +
+	"\x12AssignSeatResponse\x12\x1d\n" +
+	"\n" +
+	"seat_token\x18\x01 \x01(\tR\tseatToken\"V\n" +
+	"\x17RotateHumanTokenRequest\x12\x14\n" +
+	"\x05match\x18\x01 \x01(\tR\x05match\x12%\n" +
+	"\x04seat\x18\x02 \x01(\v2\x11.seatline.v1.SeatR\x04seat\"0\n" +
+	"\x18RotateHumanTokenResponse\x12\x14\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\"\xcd\x02\n" +
+	"\x0fEndMatchRequest\x12\x14\n" +
+	"\x05match\x18\x01 \x01(\tR\x05match\x12\x12\n" +
+	"\x04draw\x18\x02 \x01(\bR\x04draw\x12F\n" +
+	"\boutcomes\x18\x03 \x03(\v2*.seatline.v1.EndMatchRequest.OutcomesEntryR\boutcomes\x12L\n" +
+	"\n" +
+	"placements\x18\x04 \x03(\v2,.seatline.v1.EndMatchRequest.PlacementsEntryR\n" +
+	"placements\x1a;\n" +
+	"\rOutcomesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a=\n" +
+	"\x0fPlacementsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\",\n" +
+	"\x10EndMatchResponse\x12\x18\n" +
+	"\apending\x18\x01 \x01(\bR\apending\">\n" +
+	"\x12ForfeitTeamRequest\x12\x14\n" +
+	"\x05match\x18\x01 \x01(\tR\x05match\x12\x12\n" +
+	"\x04team\x18\x02 \x01(\tR\x04team\"/\n" +
+	"\x13ForfeitTeamResponse\x12\x18\n" +
+	"\apending\x18\x01 \x01(\bR\apending\"*\n" +
+	"\x12AttachMatchRequest\x12\x14\n" +
+	"\x05match\x18\x01 \x01(\tR\x05match\"\x91\x01\n" +
+	"\x13AttachMatchResponse\x12(\n" +
+	"\x05match\x18\x01 \x01(\v2\x12.seatline.v1.MatchR\x05match\x12\x1e\n" +
+	"\n" +
+	"attachment\x18\x02 \x01(\x03R\n" +
+	"attachment\x12\x10\n" +
+	"\x03seq\x18\x03 \x01(\x03R\x03seq\x12\x1e\n" +
+	"\n" +
+	"incomplete\x18\x04 \x01(\bR\n" +
+	"incomplete\"u\n" +
+	"\x10StoredCheckpoint\x12\x12\n" +
+	"\x04tick\x18\x01 \x01(\x03R\x04tick\x127\n" +
+	"\n" +
+	"checkpoint\x18\x02 \x01(\v2\x17.seatline.v1.CheckpointR\n" +
+	"checkpoint\x12\x14\n" +
+	"\x05bytes\x18\x03 \x01(\x05R\x05bytes\".\n" +
+	"\x16ListCheckpointsRequest\x12\x14\n" +
+	"\x05match\x18\x01 \x01(\tR\x05match\"Z\n" +
+	"\x17ListCheckpointsResponse\x12?\n" +
+	"\vcheckpoints\x18\x01 \x03(\v2\x1d.seatline.v1.StoredCheckpointR\vcheckpoints\"@\n" +
+	"\x14GetCheckpointRequest\x12\x14\n" +
+	"\x05match\x18\x01 \x01(\tR\x05match\x12\x12\n" +
+	"\x04tick\x18\x02 \x01(\x03R\x04tick\"V\n" +
+	"\x15GetCheckpointResponse\x12=\n" +
+	"\n" +
+	"checkpoint\x18\x01 \x01(\v2\x1d.seatline.v1.StoredCheckpointR\n" +
+	"checkpoint\"g\n" +
+	"\x13ListEpisodesRequest\x12\x14\n" +
+	"\x05match\x18\x01 \x01(\tR\x05match\x12\x1b\n" +
+	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\"p\n" +
+	"\x14ListEpisodesResponse\x120\n" +
+	"\bepisodes\x18\x01 \x03(\v2\x14.seatline.v1.EpisodeR\bepisodes\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken2\xba\n" +
+	"\n" +
 	"\fMatchService\x12P\n" +
 	"\vCreateMatch\x12\x1f.seatline.v1.CreateMatchRequest\x1a .seatline.v1.CreateMatchResponse\x12G\n" +
 	"\bGetMatch\x12\x1c.seatline.v1.GetMatchRequest\x1a\x1d.seatline.v1.GetMatchResponse\x12P\n" +
@@ -1320,7 +2492,16 @@ const file_seatline_v1_match_proto_rawDesc = "" +
 	"AbortMatch\x12\x1e.seatline.v1.AbortMatchRequest\x1a\x1f.seatline.v1.AbortMatchResponse\x12M\n" +
 	"\n" +
 	"UpdateSeat\x12\x1e.seatline.v1.UpdateSeatRequest\x1a\x1f.seatline.v1.UpdateSeatResponse\x12\\\n" +
-	"\x0fRotateSeatToken\x12#.seatline.v1.RotateSeatTokenRequest\x1a$.seatline.v1.RotateSeatTokenResponse\x12J\n" +
+	"\x0fRotateSeatToken\x12#.seatline.v1.RotateSeatTokenRequest\x1a$.seatline.v1.RotateSeatTokenResponse\x12M\n" +
+	"\n" +
+	"AssignSeat\x12\x1e.seatline.v1.AssignSeatRequest\x1a\x1f.seatline.v1.AssignSeatResponse\x12_\n" +
+	"\x10RotateHumanToken\x12$.seatline.v1.RotateHumanTokenRequest\x1a%.seatline.v1.RotateHumanTokenResponse\x12G\n" +
+	"\bEndMatch\x12\x1c.seatline.v1.EndMatchRequest\x1a\x1d.seatline.v1.EndMatchResponse\x12P\n" +
+	"\vForfeitTeam\x12\x1f.seatline.v1.ForfeitTeamRequest\x1a .seatline.v1.ForfeitTeamResponse\x12P\n" +
+	"\vAttachMatch\x12\x1f.seatline.v1.AttachMatchRequest\x1a .seatline.v1.AttachMatchResponse\x12\\\n" +
+	"\x0fListCheckpoints\x12#.seatline.v1.ListCheckpointsRequest\x1a$.seatline.v1.ListCheckpointsResponse\x12V\n" +
+	"\rGetCheckpoint\x12!.seatline.v1.GetCheckpointRequest\x1a\".seatline.v1.GetCheckpointResponse\x12S\n" +
+	"\fListEpisodes\x12 .seatline.v1.ListEpisodesRequest\x1a!.seatline.v1.ListEpisodesResponse\x12J\n" +
 	"\tGetRecord\x12\x1d.seatline.v1.GetRecordRequest\x1a\x1e.seatline.v1.GetRecordResponseB\xa3\x01\n" +
 	"\x0fcom.seatline.v1B\n" +
 	"MatchProtoP\x01Z7github.com/seatline/seatline/gen/seatline/v1;seatlinev1\xa2\x02\x03SXX\xaa\x02\vSeatline.V1\xca\x02\vSeatline\\V1\xe2\x02\x17Seatline\\V1\\GPBMetadata\xea\x02\fSeatline::V1b\x06proto3"
@@ -1337,72 +2518,124 @@ func file_seatline_v1_match_proto_rawDescGZIP() []byte {
 	return file_seatline_v1_match_proto_rawDescData
 }
 
-var file_seatline_v1_match_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_seatline_v1_match_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
 var file_seatline_v1_match_proto_goTypes = []any{
-	(*Match)(nil),                   // 0: seatline.v1.Match
-	(*Assignment)(nil),              // 1: seatline.v1.Assignment
-	(*CreateMatchRequest)(nil),      // 2: seatline.v1.CreateMatchRequest
-	(*CreateMatchResponse)(nil),     // 3: seatline.v1.CreateMatchResponse
-	(*SeatToken)(nil),               // 4: seatline.v1.SeatToken
-	(*GetMatchRequest)(nil),         // 5: seatline.v1.GetMatchRequest
-	(*GetMatchResponse)(nil),        // 6: seatline.v1.GetMatchResponse
-	(*ListMatchesRequest)(nil),      // 7: seatline.v1.ListMatchesRequest
-	(*ListMatchesResponse)(nil),     // 8: seatline.v1.ListMatchesResponse
-	(*StartMatchRequest)(nil),       // 9: seatline.v1.StartMatchRequest
-	(*StartMatchResponse)(nil),      // 10: seatline.v1.StartMatchResponse
-	(*AbortMatchRequest)(nil),       // 11: seatline.v1.AbortMatchRequest
-	(*AbortMatchResponse)(nil),      // 12: seatline.v1.AbortMatchResponse
-	(*UpdateSeatRequest)(nil),       // 13: seatline.v1.UpdateSeatRequest
-	(*UpdateSeatResponse)(nil),      // 14: seatline.v1.UpdateSeatResponse
-	(*RotateSeatTokenRequest)(nil),  // 15: seatline.v1.RotateSeatTokenRequest
-	(*RotateSeatTokenResponse)(nil), // 16: seatline.v1.RotateSeatTokenResponse
-	(*GetRecordRequest)(nil),        // 17: seatline.v1.GetRecordRequest
-	(*GetRecordResponse)(nil),       // 18: seatline.v1.GetRecordResponse
-	(*SeatState)(nil),               // 19: seatline.v1.SeatState
-	(*MatchResult)(nil),             // 20: seatline.v1.MatchResult
-	(*Withheld)(nil),                // 21: seatline.v1.Withheld
-	(*timestamppb.Timestamp)(nil),   // 22: google.protobuf.Timestamp
-	(*Settings)(nil),                // 23: seatline.v1.Settings
-	(*Seat)(nil),                    // 24: seatline.v1.Seat
+	(*Match)(nil),                    // 0: seatline.v1.Match
+	(*Persistence)(nil),              // 1: seatline.v1.Persistence
+	(*Assignment)(nil),               // 2: seatline.v1.Assignment
+	(*CreateMatchRequest)(nil),       // 3: seatline.v1.CreateMatchRequest
+	(*CreateMatchResponse)(nil),      // 4: seatline.v1.CreateMatchResponse
+	(*SeatToken)(nil),                // 5: seatline.v1.SeatToken
+	(*GetMatchRequest)(nil),          // 6: seatline.v1.GetMatchRequest
+	(*GetMatchResponse)(nil),         // 7: seatline.v1.GetMatchResponse
+	(*ListMatchesRequest)(nil),       // 8: seatline.v1.ListMatchesRequest
+	(*ListMatchesResponse)(nil),      // 9: seatline.v1.ListMatchesResponse
+	(*StartMatchRequest)(nil),        // 10: seatline.v1.StartMatchRequest
+	(*StartMatchResponse)(nil),       // 11: seatline.v1.StartMatchResponse
+	(*AbortMatchRequest)(nil),        // 12: seatline.v1.AbortMatchRequest
+	(*AbortMatchResponse)(nil),       // 13: seatline.v1.AbortMatchResponse
+	(*UpdateSeatRequest)(nil),        // 14: seatline.v1.UpdateSeatRequest
+	(*UpdateSeatResponse)(nil),       // 15: seatline.v1.UpdateSeatResponse
+	(*RotateSeatTokenRequest)(nil),   // 16: seatline.v1.RotateSeatTokenRequest
+	(*RotateSeatTokenResponse)(nil),  // 17: seatline.v1.RotateSeatTokenResponse
+	(*GetRecordRequest)(nil),         // 18: seatline.v1.GetRecordRequest
+	(*GetRecordResponse)(nil),        // 19: seatline.v1.GetRecordResponse
+	(*AssignSeatRequest)(nil),        // 20: seatline.v1.AssignSeatRequest
+	(*AssignSeatResponse)(nil),       // 21: seatline.v1.AssignSeatResponse
+	(*RotateHumanTokenRequest)(nil),  // 22: seatline.v1.RotateHumanTokenRequest
+	(*RotateHumanTokenResponse)(nil), // 23: seatline.v1.RotateHumanTokenResponse
+	(*EndMatchRequest)(nil),          // 24: seatline.v1.EndMatchRequest
+	(*EndMatchResponse)(nil),         // 25: seatline.v1.EndMatchResponse
+	(*ForfeitTeamRequest)(nil),       // 26: seatline.v1.ForfeitTeamRequest
+	(*ForfeitTeamResponse)(nil),      // 27: seatline.v1.ForfeitTeamResponse
+	(*AttachMatchRequest)(nil),       // 28: seatline.v1.AttachMatchRequest
+	(*AttachMatchResponse)(nil),      // 29: seatline.v1.AttachMatchResponse
+	(*StoredCheckpoint)(nil),         // 30: seatline.v1.StoredCheckpoint
+	(*ListCheckpointsRequest)(nil),   // 31: seatline.v1.ListCheckpointsRequest
+	(*ListCheckpointsResponse)(nil),  // 32: seatline.v1.ListCheckpointsResponse
+	(*GetCheckpointRequest)(nil),     // 33: seatline.v1.GetCheckpointRequest
+	(*GetCheckpointResponse)(nil),    // 34: seatline.v1.GetCheckpointResponse
+	(*ListEpisodesRequest)(nil),      // 35: seatline.v1.ListEpisodesRequest
+	(*ListEpisodesResponse)(nil),     // 36: seatline.v1.ListEpisodesResponse
+	nil,                              // 37: seatline.v1.EndMatchRequest.OutcomesEntry
+	nil,                              // 38: seatline.v1.EndMatchRequest.PlacementsEntry
+	(*SeatState)(nil),                // 39: seatline.v1.SeatState
+	(*MatchResult)(nil),              // 40: seatline.v1.MatchResult
+	(*Withheld)(nil),                 // 41: seatline.v1.Withheld
+	(*timestamppb.Timestamp)(nil),    // 42: google.protobuf.Timestamp
+	(*Alliance)(nil),                 // 43: seatline.v1.Alliance
+	(*Settings)(nil),                 // 44: seatline.v1.Settings
+	(*Seat)(nil),                     // 45: seatline.v1.Seat
+	(*Checkpoint)(nil),               // 46: seatline.v1.Checkpoint
+	(*Episode)(nil),                  // 47: seatline.v1.Episode
 }
 var file_seatline_v1_match_proto_depIdxs = []int32{
-	19, // 0: seatline.v1.Match.seats:type_name -> seatline.v1.SeatState
-	20, // 1: seatline.v1.Match.result:type_name -> seatline.v1.MatchResult
-	21, // 2: seatline.v1.Match.withheld:type_name -> seatline.v1.Withheld
-	22, // 3: seatline.v1.Match.created_at:type_name -> google.protobuf.Timestamp
-	23, // 4: seatline.v1.Assignment.settings:type_name -> seatline.v1.Settings
-	1,  // 5: seatline.v1.CreateMatchRequest.assignments:type_name -> seatline.v1.Assignment
-	0,  // 6: seatline.v1.CreateMatchResponse.match:type_name -> seatline.v1.Match
-	4,  // 7: seatline.v1.CreateMatchResponse.seat_tokens:type_name -> seatline.v1.SeatToken
-	24, // 8: seatline.v1.SeatToken.seat:type_name -> seatline.v1.Seat
-	0,  // 9: seatline.v1.GetMatchResponse.match:type_name -> seatline.v1.Match
-	0,  // 10: seatline.v1.ListMatchesResponse.matches:type_name -> seatline.v1.Match
-	20, // 11: seatline.v1.AbortMatchResponse.result:type_name -> seatline.v1.MatchResult
-	24, // 12: seatline.v1.UpdateSeatRequest.seat:type_name -> seatline.v1.Seat
-	23, // 13: seatline.v1.UpdateSeatRequest.settings:type_name -> seatline.v1.Settings
-	23, // 14: seatline.v1.UpdateSeatResponse.settings:type_name -> seatline.v1.Settings
-	24, // 15: seatline.v1.RotateSeatTokenRequest.seat:type_name -> seatline.v1.Seat
-	2,  // 16: seatline.v1.MatchService.CreateMatch:input_type -> seatline.v1.CreateMatchRequest
-	5,  // 17: seatline.v1.MatchService.GetMatch:input_type -> seatline.v1.GetMatchRequest
-	7,  // 18: seatline.v1.MatchService.ListMatches:input_type -> seatline.v1.ListMatchesRequest
-	9,  // 19: seatline.v1.MatchService.StartMatch:input_type -> seatline.v1.StartMatchRequest
-	11, // 20: seatline.v1.MatchService.AbortMatch:input_type -> seatline.v1.AbortMatchRequest
-	13, // 21: seatline.v1.MatchService.UpdateSeat:input_type -> seatline.v1.UpdateSeatRequest
-	15, // 22: seatline.v1.MatchService.RotateSeatToken:input_type -> seatline.v1.RotateSeatTokenRequest
-	17, // 23: seatline.v1.MatchService.GetRecord:input_type -> seatline.v1.GetRecordRequest
-	3,  // 24: seatline.v1.MatchService.CreateMatch:output_type -> seatline.v1.CreateMatchResponse
-	6,  // 25: seatline.v1.MatchService.GetMatch:output_type -> seatline.v1.GetMatchResponse
-	8,  // 26: seatline.v1.MatchService.ListMatches:output_type -> seatline.v1.ListMatchesResponse
-	10, // 27: seatline.v1.MatchService.StartMatch:output_type -> seatline.v1.StartMatchResponse
-	12, // 28: seatline.v1.MatchService.AbortMatch:output_type -> seatline.v1.AbortMatchResponse
-	14, // 29: seatline.v1.MatchService.UpdateSeat:output_type -> seatline.v1.UpdateSeatResponse
-	16, // 30: seatline.v1.MatchService.RotateSeatToken:output_type -> seatline.v1.RotateSeatTokenResponse
-	18, // 31: seatline.v1.MatchService.GetRecord:output_type -> seatline.v1.GetRecordResponse
-	24, // [24:32] is the sub-list for method output_type
-	16, // [16:24] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	39, // 0: seatline.v1.Match.seats:type_name -> seatline.v1.SeatState
+	40, // 1: seatline.v1.Match.result:type_name -> seatline.v1.MatchResult
+	41, // 2: seatline.v1.Match.withheld:type_name -> seatline.v1.Withheld
+	42, // 3: seatline.v1.Match.created_at:type_name -> google.protobuf.Timestamp
+	43, // 4: seatline.v1.Match.alliances:type_name -> seatline.v1.Alliance
+	1,  // 5: seatline.v1.Match.persistent:type_name -> seatline.v1.Persistence
+	44, // 6: seatline.v1.Assignment.settings:type_name -> seatline.v1.Settings
+	2,  // 7: seatline.v1.CreateMatchRequest.assignments:type_name -> seatline.v1.Assignment
+	43, // 8: seatline.v1.CreateMatchRequest.alliances:type_name -> seatline.v1.Alliance
+	1,  // 9: seatline.v1.CreateMatchRequest.persistent:type_name -> seatline.v1.Persistence
+	0,  // 10: seatline.v1.CreateMatchResponse.match:type_name -> seatline.v1.Match
+	5,  // 11: seatline.v1.CreateMatchResponse.seat_tokens:type_name -> seatline.v1.SeatToken
+	45, // 12: seatline.v1.SeatToken.seat:type_name -> seatline.v1.Seat
+	0,  // 13: seatline.v1.GetMatchResponse.match:type_name -> seatline.v1.Match
+	0,  // 14: seatline.v1.ListMatchesResponse.matches:type_name -> seatline.v1.Match
+	40, // 15: seatline.v1.AbortMatchResponse.result:type_name -> seatline.v1.MatchResult
+	45, // 16: seatline.v1.UpdateSeatRequest.seat:type_name -> seatline.v1.Seat
+	44, // 17: seatline.v1.UpdateSeatRequest.settings:type_name -> seatline.v1.Settings
+	44, // 18: seatline.v1.UpdateSeatResponse.settings:type_name -> seatline.v1.Settings
+	45, // 19: seatline.v1.RotateSeatTokenRequest.seat:type_name -> seatline.v1.Seat
+	2,  // 20: seatline.v1.AssignSeatRequest.assignment:type_name -> seatline.v1.Assignment
+	45, // 21: seatline.v1.RotateHumanTokenRequest.seat:type_name -> seatline.v1.Seat
+	37, // 22: seatline.v1.EndMatchRequest.outcomes:type_name -> seatline.v1.EndMatchRequest.OutcomesEntry
+	38, // 23: seatline.v1.EndMatchRequest.placements:type_name -> seatline.v1.EndMatchRequest.PlacementsEntry
+	0,  // 24: seatline.v1.AttachMatchResponse.match:type_name -> seatline.v1.Match
+	46, // 25: seatline.v1.StoredCheckpoint.checkpoint:type_name -> seatline.v1.Checkpoint
+	30, // 26: seatline.v1.ListCheckpointsResponse.checkpoints:type_name -> seatline.v1.StoredCheckpoint
+	30, // 27: seatline.v1.GetCheckpointResponse.checkpoint:type_name -> seatline.v1.StoredCheckpoint
+	47, // 28: seatline.v1.ListEpisodesResponse.episodes:type_name -> seatline.v1.Episode
+	3,  // 29: seatline.v1.MatchService.CreateMatch:input_type -> seatline.v1.CreateMatchRequest
+	6,  // 30: seatline.v1.MatchService.GetMatch:input_type -> seatline.v1.GetMatchRequest
+	8,  // 31: seatline.v1.MatchService.ListMatches:input_type -> seatline.v1.ListMatchesRequest
+	10, // 32: seatline.v1.MatchService.StartMatch:input_type -> seatline.v1.StartMatchRequest
+	12, // 33: seatline.v1.MatchService.AbortMatch:input_type -> seatline.v1.AbortMatchRequest
+	14, // 34: seatline.v1.MatchService.UpdateSeat:input_type -> seatline.v1.UpdateSeatRequest
+	16, // 35: seatline.v1.MatchService.RotateSeatToken:input_type -> seatline.v1.RotateSeatTokenRequest
+	20, // 36: seatline.v1.MatchService.AssignSeat:input_type -> seatline.v1.AssignSeatRequest
+	22, // 37: seatline.v1.MatchService.RotateHumanToken:input_type -> seatline.v1.RotateHumanTokenRequest
+	24, // 38: seatline.v1.MatchService.EndMatch:input_type -> seatline.v1.EndMatchRequest
+	26, // 39: seatline.v1.MatchService.ForfeitTeam:input_type -> seatline.v1.ForfeitTeamRequest
+	28, // 40: seatline.v1.MatchService.AttachMatch:input_type -> seatline.v1.AttachMatchRequest
+	31, // 41: seatline.v1.MatchService.ListCheckpoints:input_type -> seatline.v1.ListCheckpointsRequest
+	33, // 42: seatline.v1.MatchService.GetCheckpoint:input_type -> seatline.v1.GetCheckpointRequest
+	35, // 43: seatline.v1.MatchService.ListEpisodes:input_type -> seatline.v1.ListEpisodesRequest
+	18, // 44: seatline.v1.MatchService.GetRecord:input_type -> seatline.v1.GetRecordRequest
+	4,  // 45: seatline.v1.MatchService.CreateMatch:output_type -> seatline.v1.CreateMatchResponse
+	7,  // 46: seatline.v1.MatchService.GetMatch:output_type -> seatline.v1.GetMatchResponse
+	9,  // 47: seatline.v1.MatchService.ListMatches:output_type -> seatline.v1.ListMatchesResponse
+	11, // 48: seatline.v1.MatchService.StartMatch:output_type -> seatline.v1.StartMatchResponse
+	13, // 49: seatline.v1.MatchService.AbortMatch:output_type -> seatline.v1.AbortMatchResponse
+	15, // 50: seatline.v1.MatchService.UpdateSeat:output_type -> seatline.v1.UpdateSeatResponse
+	17, // 51: seatline.v1.MatchService.RotateSeatToken:output_type -> seatline.v1.RotateSeatTokenResponse
+	21, // 52: seatline.v1.MatchService.AssignSeat:output_type -> seatline.v1.AssignSeatResponse
+	23, // 53: seatline.v1.MatchService.RotateHumanToken:output_type -> seatline.v1.RotateHumanTokenResponse
+	25, // 54: seatline.v1.MatchService.EndMatch:output_type -> seatline.v1.EndMatchResponse
+	27, // 55: seatline.v1.MatchService.ForfeitTeam:output_type -> seatline.v1.ForfeitTeamResponse
+	29, // 56: seatline.v1.MatchService.AttachMatch:output_type -> seatline.v1.AttachMatchResponse
+	32, // 57: seatline.v1.MatchService.ListCheckpoints:output_type -> seatline.v1.ListCheckpointsResponse
+	34, // 58: seatline.v1.MatchService.GetCheckpoint:output_type -> seatline.v1.GetCheckpointResponse
+	36, // 59: seatline.v1.MatchService.ListEpisodes:output_type -> seatline.v1.ListEpisodesResponse
+	19, // 60: seatline.v1.MatchService.GetRecord:output_type -> seatline.v1.GetRecordResponse
+	45, // [45:61] is the sub-list for method output_type
+	29, // [29:45] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_seatline_v1_match_proto_init() }
@@ -1410,15 +2643,16 @@ func file_seatline_v1_match_proto_init() {
 	if File_seatline_v1_match_proto != nil {
 		return
 	}
+	file_seatline_v1_link_proto_init()
 	file_seatline_v1_seat_proto_init()
-	file_seatline_v1_match_proto_msgTypes[2].OneofWrappers = []any{}
+	file_seatline_v1_match_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_seatline_v1_match_proto_rawDesc), len(file_seatline_v1_match_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   19,
+			NumMessages:   39,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -9,6 +9,7 @@ package seatlinev1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -77,13 +78,14 @@ func (x *Seat) GetRole() string {
 // What an owner tells their commander to do, and what happens while it is away.
 type Mandate struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// "autonomous", the default.
+	// "autonomous" (the default); "supervised": deploys, rollbacks and publications wait for the owner;
+	// "per_move": so does each game_act and game_sequence.
 	Autonomy string `protobuf:"bytes,1,opt,name=autonomy,proto3" json:"autonomy,omitempty"`
 	// JSON text that fits the manifest's `directive`. Default: its smallest valid value.
 	Directive string `protobuf:"bytes,2,opt,name=directive,proto3" json:"directive,omitempty"`
 	// JSON text that fits the manifest's `limits`. Default: none.
 	Limits string `protobuf:"bytes,3,opt,name=limits,proto3" json:"limits,omitempty"`
-	// "policy" (the default), "bot" or "hold".
+	// "policy" (the default), "bot", "hold" or, with `control.pausable`, "pause".
 	WhenAbsent    string `protobuf:"bytes,4,opt,name=when_absent,json=whenAbsent,proto3" json:"when_absent,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -150,7 +152,7 @@ func (x *Mandate) GetWhenAbsent() string {
 // A list of scopes, so that an empty list differs from one left out.
 type Scopes struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Any of "act", "policy", "practice" and "publish".
+	// Any of "act", "policy", "practice", "publish" and "say".
 	Granted       []string `protobuf:"bytes,1,rep,name=granted,proto3" json:"granted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -263,7 +265,7 @@ type SeatState struct {
 	Seat  *Seat                  `protobuf:"bytes,1,opt,name=seat,proto3" json:"seat,omitempty"`
 	// "human", "agent", "policy", "bot" or "none". Absence never changes it.
 	Controller string `protobuf:"bytes,2,opt,name=controller,proto3" json:"controller,omitempty"`
-	// "live" (the agent is present), "policy", "bot", "held" (nothing acts), "human" or "none".
+	// "live" (the agent is present), "policy", "bot", "held" (nothing acts), "paused", "human" or "none".
 	// The game runs its built-in bot for the seat exactly while this is "bot".
 	Driver   string    `protobuf:"bytes,3,opt,name=driver,proto3" json:"driver,omitempty"`
 	Settings *Settings `protobuf:"bytes,4,opt,name=settings,proto3" json:"settings,omitempty"`
@@ -271,7 +273,17 @@ type SeatState struct {
 	Commander     string `protobuf:"bytes,5,opt,name=commander,proto3" json:"commander,omitempty"`
 	CommanderName string `protobuf:"bytes,6,opt,name=commander_name,json=commanderName,proto3" json:"commander_name,omitempty"`
 	// On those seats: "ready", "online", "waiting", "absent", "stale_policy", "policy_failed" or "consent_required".
-	Readiness     string `protobuf:"bytes,7,opt,name=readiness,proto3" json:"readiness,omitempty"`
+	Readiness string `protobuf:"bytes,7,opt,name=readiness,proto3" json:"readiness,omitempty"`
+	// On those seats: what other players may be shown.
+	Card *Card `protobuf:"bytes,8,opt,name=card,proto3" json:"card,omitempty"`
+	// The owner of an agent's or a policy's seat may also act in it as a human.
+	OwnerControl bool `protobuf:"varint,9,opt,name=owner_control,json=ownerControl,proto3" json:"owner_control,omitempty"`
+	// Where a human may act: the roles on this team that the seat's owner holds.
+	OwnerRoles []string `protobuf:"bytes,10,rep,name=owner_roles,json=ownerRoles,proto3" json:"owner_roles,omitempty"`
+	// Rises each time that the seat changes hands.
+	Tenure int32 `protobuf:"varint,11,opt,name=tenure,proto3" json:"tenure,omitempty"`
+	// Set while the driver is "paused". The game does not step while any seat has one.
+	Pause         *Pause `protobuf:"bytes,12,opt,name=pause,proto3" json:"pause,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -355,6 +367,256 @@ func (x *SeatState) GetReadiness() string {
 	return ""
 }
 
+func (x *SeatState) GetCard() *Card {
+	if x != nil {
+		return x.Card
+	}
+	return nil
+}
+
+func (x *SeatState) GetOwnerControl() bool {
+	if x != nil {
+		return x.OwnerControl
+	}
+	return false
+}
+
+func (x *SeatState) GetOwnerRoles() []string {
+	if x != nil {
+		return x.OwnerRoles
+	}
+	return nil
+}
+
+func (x *SeatState) GetTenure() int32 {
+	if x != nil {
+		return x.Tenure
+	}
+	return 0
+}
+
+func (x *SeatState) GetPause() *Pause {
+	if x != nil {
+		return x.Pause
+	}
+	return nil
+}
+
+// The public face of an agent's or a policy's seat. Its texts are a player's, or a harness's.
+type Card struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Always true.
+	AiPlayer bool `protobuf:"varint,1,opt,name=ai_player,json=aiPlayer,proto3" json:"ai_player,omitempty"`
+	// "agent" or "policy".
+	Kind    string `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
+	Harness string `protobuf:"bytes,3,opt,name=harness,proto3" json:"harness,omitempty"`
+	// The harness is a domain that served the client's metadata. Otherwise it is the owner's or the client's word.
+	HarnessVerified bool   `protobuf:"varint,4,opt,name=harness_verified,json=harnessVerified,proto3" json:"harness_verified,omitempty"`
+	Model           string `protobuf:"bytes,5,opt,name=model,proto3" json:"model,omitempty"`
+	// True whenever there is a model: nothing can check it.
+	ModelSelfReported bool `protobuf:"varint,6,opt,name=model_self_reported,json=modelSelfReported,proto3" json:"model_self_reported,omitempty"`
+	// What drives the seat now: "live", "policy", "bot" or "held".
+	Mode          string `protobuf:"bytes,7,opt,name=mode,proto3" json:"mode,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Card) Reset() {
+	*x = Card{}
+	mi := &file_seatline_v1_seat_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Card) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Card) ProtoMessage() {}
+
+func (x *Card) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_seat_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Card.ProtoReflect.Descriptor instead.
+func (*Card) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_seat_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Card) GetAiPlayer() bool {
+	if x != nil {
+		return x.AiPlayer
+	}
+	return false
+}
+
+func (x *Card) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Card) GetHarness() string {
+	if x != nil {
+		return x.Harness
+	}
+	return ""
+}
+
+func (x *Card) GetHarnessVerified() bool {
+	if x != nil {
+		return x.HarnessVerified
+	}
+	return false
+}
+
+func (x *Card) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *Card) GetModelSelfReported() bool {
+	if x != nil {
+		return x.ModelSelfReported
+	}
+	return false
+}
+
+func (x *Card) GetMode() string {
+	if x != nil {
+		return x.Mode
+	}
+	return ""
+}
+
+// Why a seat makes its match stand still.
+type Pause struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "agent_absent".
+	Why   string                 `protobuf:"bytes,1,opt,name=why,proto3" json:"why,omitempty"`
+	Since *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=since,proto3" json:"since,omitempty"`
+	// When the seat will play on without its agent. Unset if the game states no limit.
+	Until         *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=until,proto3" json:"until,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Pause) Reset() {
+	*x = Pause{}
+	mi := &file_seatline_v1_seat_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Pause) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Pause) ProtoMessage() {}
+
+func (x *Pause) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_seat_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Pause.ProtoReflect.Descriptor instead.
+func (*Pause) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_seat_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Pause) GetWhy() string {
+	if x != nil {
+		return x.Why
+	}
+	return ""
+}
+
+func (x *Pause) GetSince() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Since
+	}
+	return nil
+}
+
+func (x *Pause) GetUntil() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Until
+	}
+	return nil
+}
+
+// Teams that win or lose together, and share a rank.
+type Alliance struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For EndMatch. Like a team's name, and none of theirs. Default: "alliance1", "alliance2", ...
+	Name          string   `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Teams         []string `protobuf:"bytes,2,rep,name=teams,proto3" json:"teams,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Alliance) Reset() {
+	*x = Alliance{}
+	mi := &file_seatline_v1_seat_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Alliance) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Alliance) ProtoMessage() {}
+
+func (x *Alliance) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_seat_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Alliance.ProtoReflect.Descriptor instead.
+func (*Alliance) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_seat_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Alliance) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Alliance) GetTeams() []string {
+	if x != nil {
+		return x.Teams
+	}
+	return nil
+}
+
 // How a team stands.
 type TeamOutcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -366,14 +628,16 @@ type TeamOutcome struct {
 	// From the service: 1, 2, 2, 4, once every team is final.
 	Rank int32 `protobuf:"varint,3,opt,name=rank,proto3" json:"rank,omitempty"`
 	// JSON text that fits the manifest's `report`.
-	Report        string `protobuf:"bytes,4,opt,name=report,proto3" json:"report,omitempty"`
+	Report string `protobuf:"bytes,4,opt,name=report,proto3" json:"report,omitempty"`
+	// From the service: the team lost by ForfeitTeam.
+	Forfeited     bool `protobuf:"varint,5,opt,name=forfeited,proto3" json:"forfeited,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *TeamOutcome) Reset() {
 	*x = TeamOutcome{}
-	mi := &file_seatline_v1_seat_proto_msgTypes[5]
+	mi := &file_seatline_v1_seat_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -385,7 +649,7 @@ func (x *TeamOutcome) String() string {
 func (*TeamOutcome) ProtoMessage() {}
 
 func (x *TeamOutcome) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_seat_proto_msgTypes[5]
+	mi := &file_seatline_v1_seat_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -398,7 +662,7 @@ func (x *TeamOutcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TeamOutcome.ProtoReflect.Descriptor instead.
 func (*TeamOutcome) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_seat_proto_rawDescGZIP(), []int{5}
+	return file_seatline_v1_seat_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *TeamOutcome) GetTeam() string {
@@ -429,6 +693,77 @@ func (x *TeamOutcome) GetReport() string {
 	return ""
 }
 
+func (x *TeamOutcome) GetForfeited() bool {
+	if x != nil {
+		return x.Forfeited
+	}
+	return false
+}
+
+// One stretch of a persistent match.
+type Episode struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 1, 2, 3, ...
+	Number int64 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
+	// Its last tick.
+	Tick int64 `protobuf:"varint,2,opt,name=tick,proto3" json:"tick,omitempty"`
+	// Every team, as "running", with its report.
+	Teams         []*TeamOutcome `protobuf:"bytes,3,rep,name=teams,proto3" json:"teams,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Episode) Reset() {
+	*x = Episode{}
+	mi := &file_seatline_v1_seat_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Episode) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Episode) ProtoMessage() {}
+
+func (x *Episode) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_seat_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Episode.ProtoReflect.Descriptor instead.
+func (*Episode) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_seat_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Episode) GetNumber() int64 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *Episode) GetTick() int64 {
+	if x != nil {
+		return x.Tick
+	}
+	return 0
+}
+
+func (x *Episode) GetTeams() []*TeamOutcome {
+	if x != nil {
+		return x.Teams
+	}
+	return nil
+}
+
 // How a match ended.
 type MatchResult struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -447,7 +782,7 @@ type MatchResult struct {
 
 func (x *MatchResult) Reset() {
 	*x = MatchResult{}
-	mi := &file_seatline_v1_seat_proto_msgTypes[6]
+	mi := &file_seatline_v1_seat_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -459,7 +794,7 @@ func (x *MatchResult) String() string {
 func (*MatchResult) ProtoMessage() {}
 
 func (x *MatchResult) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_seat_proto_msgTypes[6]
+	mi := &file_seatline_v1_seat_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -472,7 +807,7 @@ func (x *MatchResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MatchResult.ProtoReflect.Descriptor instead.
 func (*MatchResult) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_seat_proto_rawDescGZIP(), []int{6}
+	return file_seatline_v1_seat_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *MatchResult) GetDisposition() string {
@@ -513,7 +848,7 @@ func (x *MatchResult) GetFailure() string {
 // An output of the game that failed its schema, and was withheld.
 type Withheld struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// "observation", "matchData", "event", "report", "intent" or "errors".
+	// "observation", "matchData", "event", "report", "intent", "errors", "view", "observer" or "checkpoint".
 	Output string `protobuf:"bytes,1,opt,name=output,proto3" json:"output,omitempty"`
 	Seat   *Seat  `protobuf:"bytes,2,opt,name=seat,proto3" json:"seat,omitempty"`
 	// The tick of the first such output.
@@ -529,7 +864,7 @@ type Withheld struct {
 
 func (x *Withheld) Reset() {
 	*x = Withheld{}
-	mi := &file_seatline_v1_seat_proto_msgTypes[7]
+	mi := &file_seatline_v1_seat_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -541,7 +876,7 @@ func (x *Withheld) String() string {
 func (*Withheld) ProtoMessage() {}
 
 func (x *Withheld) ProtoReflect() protoreflect.Message {
-	mi := &file_seatline_v1_seat_proto_msgTypes[7]
+	mi := &file_seatline_v1_seat_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -554,7 +889,7 @@ func (x *Withheld) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Withheld.ProtoReflect.Descriptor instead.
 func (*Withheld) Descriptor() ([]byte, []int) {
-	return file_seatline_v1_seat_proto_rawDescGZIP(), []int{7}
+	return file_seatline_v1_seat_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Withheld) GetOutput() string {
@@ -610,7 +945,7 @@ var File_seatline_v1_seat_proto protoreflect.FileDescriptor
 
 const file_seatline_v1_seat_proto_rawDesc = "" +
 	"\n" +
-	"\x16seatline/v1/seat.proto\x12\vseatline.v1\".\n" +
+	"\x16seatline/v1/seat.proto\x12\vseatline.v1\x1a\x1fgoogle/protobuf/timestamp.proto\".\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12\x12\n" +
 	"\x04role\x18\x02 \x01(\tR\x04role\"|\n" +
@@ -627,7 +962,7 @@ const file_seatline_v1_seat_proto_rawDesc = "" +
 	"\x06scopes\x18\x02 \x01(\v2\x13.seatline.v1.ScopesR\x06scopes\x12.\n" +
 	"\amandate\x18\x03 \x01(\v2\x14.seatline.v1.MandateR\amandateB\f\n" +
 	"\n" +
-	"_bot_level\"\x80\x02\n" +
+	"_bot_level\"\xaf\x03\n" +
 	"\tSeatState\x12%\n" +
 	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x1e\n" +
 	"\n" +
@@ -637,12 +972,39 @@ const file_seatline_v1_seat_proto_rawDesc = "" +
 	"\bsettings\x18\x04 \x01(\v2\x15.seatline.v1.SettingsR\bsettings\x12\x1c\n" +
 	"\tcommander\x18\x05 \x01(\tR\tcommander\x12%\n" +
 	"\x0ecommander_name\x18\x06 \x01(\tR\rcommanderName\x12\x1c\n" +
-	"\treadiness\x18\a \x01(\tR\treadiness\"g\n" +
+	"\treadiness\x18\a \x01(\tR\treadiness\x12%\n" +
+	"\x04card\x18\b \x01(\v2\x11.seatline.v1.CardR\x04card\x12#\n" +
+	"\rowner_control\x18\t \x01(\bR\fownerControl\x12\x1f\n" +
+	"\vowner_roles\x18\n" +
+	" \x03(\tR\n" +
+	"ownerRoles\x12\x16\n" +
+	"\x06tenure\x18\v \x01(\x05R\x06tenure\x12(\n" +
+	"\x05pause\x18\f \x01(\v2\x12.seatline.v1.PauseR\x05pause\"\xd6\x01\n" +
+	"\x04Card\x12\x1b\n" +
+	"\tai_player\x18\x01 \x01(\bR\baiPlayer\x12\x12\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x18\n" +
+	"\aharness\x18\x03 \x01(\tR\aharness\x12)\n" +
+	"\x10harness_verified\x18\x04 \x01(\bR\x0fharnessVerified\x12\x14\n" +
+	"\x05model\x18\x05 \x01(\tR\x05model\x12.\n" +
+	"\x13model_self_reported\x18\x06 \x01(\bR\x11modelSelfReported\x12\x12\n" +
+	"\x04mode\x18\a \x01(\tR\x04mode\"}\n" +
+	"\x05Pause\x12\x10\n" +
+	"\x03why\x18\x01 \x01(\tR\x03why\x120\n" +
+	"\x05since\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x120\n" +
+	"\x05until\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x05until\"4\n" +
+	"\bAlliance\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05teams\x18\x02 \x03(\tR\x05teams\"\x85\x01\n" +
 	"\vTeamOutcome\x12\x12\n" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12\x18\n" +
 	"\aoutcome\x18\x02 \x01(\tR\aoutcome\x12\x12\n" +
 	"\x04rank\x18\x03 \x01(\x05R\x04rank\x12\x16\n" +
-	"\x06report\x18\x04 \x01(\tR\x06report\"\xb0\x01\n" +
+	"\x06report\x18\x04 \x01(\tR\x06report\x12\x1c\n" +
+	"\tforfeited\x18\x05 \x01(\bR\tforfeited\"e\n" +
+	"\aEpisode\x12\x16\n" +
+	"\x06number\x18\x01 \x01(\x03R\x06number\x12\x12\n" +
+	"\x04tick\x18\x02 \x01(\x03R\x04tick\x12.\n" +
+	"\x05teams\x18\x03 \x03(\v2\x18.seatline.v1.TeamOutcomeR\x05teams\"\xb0\x01\n" +
 	"\vMatchResult\x12 \n" +
 	"\vdisposition\x18\x01 \x01(\tR\vdisposition\x12\x14\n" +
 	"\x05ticks\x18\x02 \x01(\x03R\x05ticks\x12.\n" +
@@ -673,29 +1035,39 @@ func file_seatline_v1_seat_proto_rawDescGZIP() []byte {
 	return file_seatline_v1_seat_proto_rawDescData
 }
 
-var file_seatline_v1_seat_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_seatline_v1_seat_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_seatline_v1_seat_proto_goTypes = []any{
-	(*Seat)(nil),        // 0: seatline.v1.Seat
-	(*Mandate)(nil),     // 1: seatline.v1.Mandate
-	(*Scopes)(nil),      // 2: seatline.v1.Scopes
-	(*Settings)(nil),    // 3: seatline.v1.Settings
-	(*SeatState)(nil),   // 4: seatline.v1.SeatState
-	(*TeamOutcome)(nil), // 5: seatline.v1.TeamOutcome
-	(*MatchResult)(nil), // 6: seatline.v1.MatchResult
-	(*Withheld)(nil),    // 7: seatline.v1.Withheld
+	(*Seat)(nil),                  // 0: seatline.v1.Seat
+	(*Mandate)(nil),               // 1: seatline.v1.Mandate
+	(*Scopes)(nil),                // 2: seatline.v1.Scopes
+	(*Settings)(nil),              // 3: seatline.v1.Settings
+	(*SeatState)(nil),             // 4: seatline.v1.SeatState
+	(*Card)(nil),                  // 5: seatline.v1.Card
+	(*Pause)(nil),                 // 6: seatline.v1.Pause
+	(*Alliance)(nil),              // 7: seatline.v1.Alliance
+	(*TeamOutcome)(nil),           // 8: seatline.v1.TeamOutcome
+	(*Episode)(nil),               // 9: seatline.v1.Episode
+	(*MatchResult)(nil),           // 10: seatline.v1.MatchResult
+	(*Withheld)(nil),              // 11: seatline.v1.Withheld
+	(*timestamppb.Timestamp)(nil), // 12: google.protobuf.Timestamp
 }
 var file_seatline_v1_seat_proto_depIdxs = []int32{
-	2, // 0: seatline.v1.Settings.scopes:type_name -> seatline.v1.Scopes
-	1, // 1: seatline.v1.Settings.mandate:type_name -> seatline.v1.Mandate
-	0, // 2: seatline.v1.SeatState.seat:type_name -> seatline.v1.Seat
-	3, // 3: seatline.v1.SeatState.settings:type_name -> seatline.v1.Settings
-	5, // 4: seatline.v1.MatchResult.teams:type_name -> seatline.v1.TeamOutcome
-	0, // 5: seatline.v1.Withheld.seat:type_name -> seatline.v1.Seat
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	2,  // 0: seatline.v1.Settings.scopes:type_name -> seatline.v1.Scopes
+	1,  // 1: seatline.v1.Settings.mandate:type_name -> seatline.v1.Mandate
+	0,  // 2: seatline.v1.SeatState.seat:type_name -> seatline.v1.Seat
+	3,  // 3: seatline.v1.SeatState.settings:type_name -> seatline.v1.Settings
+	5,  // 4: seatline.v1.SeatState.card:type_name -> seatline.v1.Card
+	6,  // 5: seatline.v1.SeatState.pause:type_name -> seatline.v1.Pause
+	12, // 6: seatline.v1.Pause.since:type_name -> google.protobuf.Timestamp
+	12, // 7: seatline.v1.Pause.until:type_name -> google.protobuf.Timestamp
+	8,  // 8: seatline.v1.Episode.teams:type_name -> seatline.v1.TeamOutcome
+	8,  // 9: seatline.v1.MatchResult.teams:type_name -> seatline.v1.TeamOutcome
+	0,  // 10: seatline.v1.Withheld.seat:type_name -> seatline.v1.Seat
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_seatline_v1_seat_proto_init() }
@@ -710,7 +1082,7 @@ func file_seatline_v1_seat_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_seatline_v1_seat_proto_rawDesc), len(file_seatline_v1_seat_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   8,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

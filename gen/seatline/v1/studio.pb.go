@@ -1816,6 +1816,183 @@ func (x *RevokeKeyResponse) GetKey() *StudioKey {
 	return nil
 }
 
+type SetDefaultOptionsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Game  string                 `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	// JSON text that fits the promoted manifest's `matchOptions`, or empty for none.
+	Options       string `protobuf:"bytes,2,opt,name=options,proto3" json:"options,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetDefaultOptionsRequest) Reset() {
+	*x = SetDefaultOptionsRequest{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetDefaultOptionsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetDefaultOptionsRequest) ProtoMessage() {}
+
+func (x *SetDefaultOptionsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetDefaultOptionsRequest.ProtoReflect.Descriptor instead.
+func (*SetDefaultOptionsRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *SetDefaultOptionsRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+func (x *SetDefaultOptionsRequest) GetOptions() string {
+	if x != nil {
+		return x.Options
+	}
+	return ""
+}
+
+type SetDefaultOptionsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetDefaultOptionsResponse) Reset() {
+	*x = SetDefaultOptionsResponse{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetDefaultOptionsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetDefaultOptionsResponse) ProtoMessage() {}
+
+func (x *SetDefaultOptionsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetDefaultOptionsResponse.ProtoReflect.Descriptor instead.
+func (*SetDefaultOptionsResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{31}
+}
+
+type GetDefaultOptionsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Game          string                 `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetDefaultOptionsRequest) Reset() {
+	*x = GetDefaultOptionsRequest{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetDefaultOptionsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetDefaultOptionsRequest) ProtoMessage() {}
+
+func (x *GetDefaultOptionsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetDefaultOptionsRequest.ProtoReflect.Descriptor instead.
+func (*GetDefaultOptionsRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *GetDefaultOptionsRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+type GetDefaultOptionsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Options       string                 `protobuf:"bytes,1,opt,name=options,proto3" json:"options,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetDefaultOptionsResponse) Reset() {
+	*x = GetDefaultOptionsResponse{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetDefaultOptionsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetDefaultOptionsResponse) ProtoMessage() {}
+
+func (x *GetDefaultOptionsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetDefaultOptionsResponse.ProtoReflect.Descriptor instead.
+func (*GetDefaultOptionsResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{33}
+}
+
+func (x *GetDefaultOptionsResponse) GetOptions() string {
+	if x != nil {
+		return x.Options
+	}
+	return ""
+}
+
 var File_seatline_v1_studio_proto protoreflect.FileDescriptor
 
 const file_seatline_v1_studio_proto_rawDesc = "" +
@@ -1951,11 +2128,21 @@ const file_seatline_v1_studio_proto_rawDesc = "" +
 	"\x10RevokeKeyRequest\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\"=\n" +
 	"\x11RevokeKeyResponse\x12(\n" +
-	"\x03key\x18\x01 \x01(\v2\x16.seatline.v1.StudioKeyR\x03key2\xdd\x04\n" +
+	"\x03key\x18\x01 \x01(\v2\x16.seatline.v1.StudioKeyR\x03key\"H\n" +
+	"\x18SetDefaultOptionsRequest\x12\x12\n" +
+	"\x04game\x18\x01 \x01(\tR\x04game\x12\x18\n" +
+	"\aoptions\x18\x02 \x01(\tR\aoptions\"\x1b\n" +
+	"\x19SetDefaultOptionsResponse\".\n" +
+	"\x18GetDefaultOptionsRequest\x12\x12\n" +
+	"\x04game\x18\x01 \x01(\tR\x04game\"5\n" +
+	"\x19GetDefaultOptionsResponse\x12\x18\n" +
+	"\aoptions\x18\x01 \x01(\tR\aoptions2\xa5\x06\n" +
 	"\vGameService\x12_\n" +
 	"\x10RegisterManifest\x12$.seatline.v1.RegisterManifestRequest\x1a%.seatline.v1.RegisterManifestResponse\x12Y\n" +
 	"\x0ePromoteVersion\x12\".seatline.v1.PromoteVersionRequest\x1a#.seatline.v1.PromoteVersionResponse\x12\\\n" +
-	"\x0fRollBackVersion\x12#.seatline.v1.RollBackVersionRequest\x1a$.seatline.v1.RollBackVersionResponse\x12D\n" +
+	"\x0fRollBackVersion\x12#.seatline.v1.RollBackVersionRequest\x1a$.seatline.v1.RollBackVersionResponse\x12b\n" +
+	"\x11SetDefaultOptions\x12%.seatline.v1.SetDefaultOptionsRequest\x1a&.seatline.v1.SetDefaultOptionsResponse\x12b\n" +
+	"\x11GetDefaultOptions\x12%.seatline.v1.GetDefaultOptionsRequest\x1a&.seatline.v1.GetDefaultOptionsResponse\x12D\n" +
 	"\aGetGame\x12\x1b.seatline.v1.GetGameRequest\x1a\x1c.seatline.v1.GetGameResponse\x12J\n" +
 	"\tListGames\x12\x1d.seatline.v1.ListGamesRequest\x1a\x1e.seatline.v1.ListGamesResponse\x12S\n" +
 	"\fListVersions\x12 .seatline.v1.ListVersionsRequest\x1a!.seatline.v1.ListVersionsResponse\x12M\n" +
@@ -1980,50 +2167,54 @@ func file_seatline_v1_studio_proto_rawDescGZIP() []byte {
 	return file_seatline_v1_studio_proto_rawDescData
 }
 
-var file_seatline_v1_studio_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
+var file_seatline_v1_studio_proto_msgTypes = make([]protoimpl.MessageInfo, 35)
 var file_seatline_v1_studio_proto_goTypes = []any{
-	(*Game)(nil),                     // 0: seatline.v1.Game
-	(*ManifestVersion)(nil),          // 1: seatline.v1.ManifestVersion
-	(*VersionSurface)(nil),           // 2: seatline.v1.VersionSurface
-	(*FreeTextField)(nil),            // 3: seatline.v1.FreeTextField
-	(*Promotion)(nil),                // 4: seatline.v1.Promotion
-	(*ManifestProblem)(nil),          // 5: seatline.v1.ManifestProblem
-	(*ManifestProblems)(nil),         // 6: seatline.v1.ManifestProblems
-	(*Module)(nil),                   // 7: seatline.v1.Module
-	(*ModuleProblem)(nil),            // 8: seatline.v1.ModuleProblem
-	(*RegisterManifestRequest)(nil),  // 9: seatline.v1.RegisterManifestRequest
-	(*RegisterManifestResponse)(nil), // 10: seatline.v1.RegisterManifestResponse
-	(*PromoteVersionRequest)(nil),    // 11: seatline.v1.PromoteVersionRequest
-	(*PromoteVersionResponse)(nil),   // 12: seatline.v1.PromoteVersionResponse
-	(*RollBackVersionRequest)(nil),   // 13: seatline.v1.RollBackVersionRequest
-	(*RollBackVersionResponse)(nil),  // 14: seatline.v1.RollBackVersionResponse
-	(*GetGameRequest)(nil),           // 15: seatline.v1.GetGameRequest
-	(*GetGameResponse)(nil),          // 16: seatline.v1.GetGameResponse
-	(*ListGamesRequest)(nil),         // 17: seatline.v1.ListGamesRequest
-	(*ListGamesResponse)(nil),        // 18: seatline.v1.ListGamesResponse
-	(*ListVersionsRequest)(nil),      // 19: seatline.v1.ListVersionsRequest
-	(*ListVersionsResponse)(nil),     // 20: seatline.v1.ListVersionsResponse
-	(*GetVersionRequest)(nil),        // 21: seatline.v1.GetVersionRequest
-	(*GetVersionResponse)(nil),       // 22: seatline.v1.GetVersionResponse
-	(*StudioKey)(nil),                // 23: seatline.v1.StudioKey
-	(*CreateKeyRequest)(nil),         // 24: seatline.v1.CreateKeyRequest
-	(*CreateKeyResponse)(nil),        // 25: seatline.v1.CreateKeyResponse
-	(*ListKeysRequest)(nil),          // 26: seatline.v1.ListKeysRequest
-	(*ListKeysResponse)(nil),         // 27: seatline.v1.ListKeysResponse
-	(*RevokeKeyRequest)(nil),         // 28: seatline.v1.RevokeKeyRequest
-	(*RevokeKeyResponse)(nil),        // 29: seatline.v1.RevokeKeyResponse
-	nil,                              // 30: seatline.v1.Module.ModulesEntry
-	(*timestamppb.Timestamp)(nil),    // 31: google.protobuf.Timestamp
+	(*Game)(nil),                      // 0: seatline.v1.Game
+	(*ManifestVersion)(nil),           // 1: seatline.v1.ManifestVersion
+	(*VersionSurface)(nil),            // 2: seatline.v1.VersionSurface
+	(*FreeTextField)(nil),             // 3: seatline.v1.FreeTextField
+	(*Promotion)(nil),                 // 4: seatline.v1.Promotion
+	(*ManifestProblem)(nil),           // 5: seatline.v1.ManifestProblem
+	(*ManifestProblems)(nil),          // 6: seatline.v1.ManifestProblems
+	(*Module)(nil),                    // 7: seatline.v1.Module
+	(*ModuleProblem)(nil),             // 8: seatline.v1.ModuleProblem
+	(*RegisterManifestRequest)(nil),   // 9: seatline.v1.RegisterManifestRequest
+	(*RegisterManifestResponse)(nil),  // 10: seatline.v1.RegisterManifestResponse
+	(*PromoteVersionRequest)(nil),     // 11: seatline.v1.PromoteVersionRequest
+	(*PromoteVersionResponse)(nil),    // 12: seatline.v1.PromoteVersionResponse
+	(*RollBackVersionRequest)(nil),    // 13: seatline.v1.RollBackVersionRequest
+	(*RollBackVersionResponse)(nil),   // 14: seatline.v1.RollBackVersionResponse
+	(*GetGameRequest)(nil),            // 15: seatline.v1.GetGameRequest
+	(*GetGameResponse)(nil),           // 16: seatline.v1.GetGameResponse
+	(*ListGamesRequest)(nil),          // 17: seatline.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),         // 18: seatline.v1.ListGamesResponse
+	(*ListVersionsRequest)(nil),       // 19: seatline.v1.ListVersionsRequest
+	(*ListVersionsResponse)(nil),      // 20: seatline.v1.ListVersionsResponse
+	(*GetVersionRequest)(nil),         // 21: seatline.v1.GetVersionRequest
+	(*GetVersionResponse)(nil),        // 22: seatline.v1.GetVersionResponse
+	(*StudioKey)(nil),                 // 23: seatline.v1.StudioKey
+	(*CreateKeyRequest)(nil),          // 24: seatline.v1.CreateKeyRequest
+	(*CreateKeyResponse)(nil),         // 25: seatline.v1.CreateKeyResponse
+	(*ListKeysRequest)(nil),           // 26: seatline.v1.ListKeysRequest
+	(*ListKeysResponse)(nil),          // 27: seatline.v1.ListKeysResponse
+	(*RevokeKeyRequest)(nil),          // 28: seatline.v1.RevokeKeyRequest
+	(*RevokeKeyResponse)(nil),         // 29: seatline.v1.RevokeKeyResponse
+	(*SetDefaultOptionsRequest)(nil),  // 30: seatline.v1.SetDefaultOptionsRequest
+	(*SetDefaultOptionsResponse)(nil), // 31: seatline.v1.SetDefaultOptionsResponse
+	(*GetDefaultOptionsRequest)(nil),  // 32: seatline.v1.GetDefaultOptionsRequest
+	(*GetDefaultOptionsResponse)(nil), // 33: seatline.v1.GetDefaultOptionsResponse
+	nil,                               // 34: seatline.v1.Module.ModulesEntry
+	(*timestamppb.Timestamp)(nil),     // 35: google.protobuf.Timestamp
 }
 var file_seatline_v1_studio_proto_depIdxs = []int32{
-	31, // 0: seatline.v1.Game.created_at:type_name -> google.protobuf.Timestamp
-	31, // 1: seatline.v1.ManifestVersion.created_at:type_name -> google.protobuf.Timestamp
+	35, // 0: seatline.v1.Game.created_at:type_name -> google.protobuf.Timestamp
+	35, // 1: seatline.v1.ManifestVersion.created_at:type_name -> google.protobuf.Timestamp
 	3,  // 2: seatline.v1.VersionSurface.free_text:type_name -> seatline.v1.FreeTextField
-	31, // 3: seatline.v1.FreeTextField.attested_at:type_name -> google.protobuf.Timestamp
-	31, // 4: seatline.v1.Promotion.promoted_at:type_name -> google.protobuf.Timestamp
-	31, // 5: seatline.v1.Promotion.rolled_back_at:type_name -> google.protobuf.Timestamp
+	35, // 3: seatline.v1.FreeTextField.attested_at:type_name -> google.protobuf.Timestamp
+	35, // 4: seatline.v1.Promotion.promoted_at:type_name -> google.protobuf.Timestamp
+	35, // 5: seatline.v1.Promotion.rolled_back_at:type_name -> google.protobuf.Timestamp
 	5,  // 6: seatline.v1.ManifestProblems.problems:type_name -> seatline.v1.ManifestProblem
-	30, // 7: seatline.v1.Module.modules:type_name -> seatline.v1.Module.ModulesEntry
+	34, // 7: seatline.v1.Module.modules:type_name -> seatline.v1.Module.ModulesEntry
 	7,  // 8: seatline.v1.RegisterManifestRequest.module:type_name -> seatline.v1.Module
 	1,  // 9: seatline.v1.RegisterManifestResponse.version:type_name -> seatline.v1.ManifestVersion
 	2,  // 10: seatline.v1.RegisterManifestResponse.surface:type_name -> seatline.v1.VersionSurface
@@ -2036,33 +2227,37 @@ var file_seatline_v1_studio_proto_depIdxs = []int32{
 	1,  // 17: seatline.v1.ListVersionsResponse.versions:type_name -> seatline.v1.ManifestVersion
 	1,  // 18: seatline.v1.GetVersionResponse.version:type_name -> seatline.v1.ManifestVersion
 	2,  // 19: seatline.v1.GetVersionResponse.surface:type_name -> seatline.v1.VersionSurface
-	31, // 20: seatline.v1.StudioKey.created_at:type_name -> google.protobuf.Timestamp
-	31, // 21: seatline.v1.StudioKey.revoked_at:type_name -> google.protobuf.Timestamp
+	35, // 20: seatline.v1.StudioKey.created_at:type_name -> google.protobuf.Timestamp
+	35, // 21: seatline.v1.StudioKey.revoked_at:type_name -> google.protobuf.Timestamp
 	23, // 22: seatline.v1.CreateKeyResponse.key:type_name -> seatline.v1.StudioKey
 	23, // 23: seatline.v1.ListKeysResponse.keys:type_name -> seatline.v1.StudioKey
 	23, // 24: seatline.v1.RevokeKeyResponse.key:type_name -> seatline.v1.StudioKey
 	9,  // 25: seatline.v1.GameService.RegisterManifest:input_type -> seatline.v1.RegisterManifestRequest
 	11, // 26: seatline.v1.GameService.PromoteVersion:input_type -> seatline.v1.PromoteVersionRequest
 	13, // 27: seatline.v1.GameService.RollBackVersion:input_type -> seatline.v1.RollBackVersionRequest
-	15, // 28: seatline.v1.GameService.GetGame:input_type -> seatline.v1.GetGameRequest
-	17, // 29: seatline.v1.GameService.ListGames:input_type -> seatline.v1.ListGamesRequest
-	19, // 30: seatline.v1.GameService.ListVersions:input_type -> seatline.v1.ListVersionsRequest
-	21, // 31: seatline.v1.GameService.GetVersion:input_type -> seatline.v1.GetVersionRequest
-	24, // 32: seatline.v1.KeyService.CreateKey:input_type -> seatline.v1.CreateKeyRequest
-	26, // 33: seatline.v1.KeyService.ListKeys:input_type -> seatline.v1.ListKeysRequest
-	28, // 34: seatline.v1.KeyService.RevokeKey:input_type -> seatline.v1.RevokeKeyRequest
-	10, // 35: seatline.v1.GameService.RegisterManifest:output_type -> seatline.v1.RegisterManifestResponse
-	12, // 36: seatline.v1.GameService.PromoteVersion:output_type -> seatline.v1.PromoteVersionResponse
-	14, // 37: seatline.v1.GameService.RollBackVersion:output_type -> seatline.v1.RollBackVersionResponse
-	16, // 38: seatline.v1.GameService.GetGame:output_type -> seatline.v1.GetGameResponse
-	18, // 39: seatline.v1.GameService.ListGames:output_type -> seatline.v1.ListGamesResponse
-	20, // 40: seatline.v1.GameService.ListVersions:output_type -> seatline.v1.ListVersionsResponse
-	22, // 41: seatline.v1.GameService.GetVersion:output_type -> seatline.v1.GetVersionResponse
-	25, // 42: seatline.v1.KeyService.CreateKey:output_type -> seatline.v1.CreateKeyResponse
-	27, // 43: seatline.v1.KeyService.ListKeys:output_type -> seatline.v1.ListKeysResponse
-	29, // 44: seatline.v1.KeyService.RevokeKey:output_type -> seatline.v1.RevokeKeyResponse
-	35, // [35:45] is the sub-list for method output_type
-	25, // [25:35] is the sub-list for method input_type
+	30, // 28: seatline.v1.GameService.SetDefaultOptions:input_type -> seatline.v1.SetDefaultOptionsRequest
+	32, // 29: seatline.v1.GameService.GetDefaultOptions:input_type -> seatline.v1.GetDefaultOptionsRequest
+	15, // 30: seatline.v1.GameService.GetGame:input_type -> seatline.v1.GetGameRequest
+	17, // 31: seatline.v1.GameService.ListGames:input_type -> seatline.v1.ListGamesRequest
+	19, // 32: seatline.v1.GameService.ListVersions:input_type -> seatline.v1.ListVersionsRequest
+	21, // 33: seatline.v1.GameService.GetVersion:input_type -> seatline.v1.GetVersionRequest
+	24, // 34: seatline.v1.KeyService.CreateKey:input_type -> seatline.v1.CreateKeyRequest
+	26, // 35: seatline.v1.KeyService.ListKeys:input_type -> seatline.v1.ListKeysRequest
+	28, // 36: seatline.v1.KeyService.RevokeKey:input_type -> seatline.v1.RevokeKeyRequest
+	10, // 37: seatline.v1.GameService.RegisterManifest:output_type -> seatline.v1.RegisterManifestResponse
+	12, // 38: seatline.v1.GameService.PromoteVersion:output_type -> seatline.v1.PromoteVersionResponse
+	14, // 39: seatline.v1.GameService.RollBackVersion:output_type -> seatline.v1.RollBackVersionResponse
+	31, // 40: seatline.v1.GameService.SetDefaultOptions:output_type -> seatline.v1.SetDefaultOptionsResponse
+	33, // 41: seatline.v1.GameService.GetDefaultOptions:output_type -> seatline.v1.GetDefaultOptionsResponse
+	16, // 42: seatline.v1.GameService.GetGame:output_type -> seatline.v1.GetGameResponse
+	18, // 43: seatline.v1.GameService.ListGames:output_type -> seatline.v1.ListGamesResponse
+	20, // 44: seatline.v1.GameService.ListVersions:output_type -> seatline.v1.ListVersionsResponse
+	22, // 45: seatline.v1.GameService.GetVersion:output_type -> seatline.v1.GetVersionResponse
+	25, // 46: seatline.v1.KeyService.CreateKey:output_type -> seatline.v1.CreateKeyResponse
+	27, // 47: seatline.v1.KeyService.ListKeys:output_type -> seatline.v1.ListKeysResponse
+	29, // 48: seatline.v1.KeyService.RevokeKey:output_type -> seatline.v1.RevokeKeyResponse
+	37, // [37:49] is the sub-list for method output_type
+	25, // [25:37] is the sub-list for method input_type
 	25, // [25:25] is the sub-list for extension type_name
 	25, // [25:25] is the sub-list for extension extendee
 	0,  // [0:25] is the sub-list for field type_name
@@ -2079,7 +2274,7 @@ func file_seatline_v1_studio_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_seatline_v1_studio_proto_rawDesc), len(file_seatline_v1_studio_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   31,
+			NumMessages:   35,
 			NumExtensions: 0,
 			NumServices:   2,
 		},

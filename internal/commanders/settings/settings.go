@@ -20,6 +20,7 @@ const (
 	Policy   = "policy"
 	Practice = "practice"
 	Publish  = "publish"
+	Say      = "say"
 )
 
 // What acts in a seat while its agent is away.
@@ -27,9 +28,15 @@ const (
 	AbsentPolicy = "policy"
 	AbsentBot    = "bot"
 	AbsentHold   = "hold"
+	AbsentPause  = "pause"
 )
 
-const autonomous = "autonomous"
+// How much an agent may do without asking. Each asks for all that the one before it does.
+const (
+	Autonomous = "autonomous"
+	Supervised = "supervised"
+	PerMove    = "per_move"
+)
 
 // maxJSON keeps a seat's command to the game, and the agent's briefing, within their limits.
 const maxJSON = 4000
@@ -37,6 +44,21 @@ const maxJSON = 4000
 // Grants reports whether filled settings hold a scope.
 func Grants(s *pb.Settings, scope string) bool {
 	return slices.Contains(s.GetScopes().GetGranted(), scope)
+}
+
+// Supervises reports whether deploys, rollbacks and publications wait for the owner.
+func Supervises(s *pb.Settings) bool {
+	autonomy := s.GetMandate().GetAutonomy()
+	return autonomy == Supervised || autonomy == PerMove
+}
+
+// Absences lists what whenAbsent can be in a game.
+func Absences(m *manifest.Manifest) []string {
+	all := []string{AbsentPolicy, AbsentBot, AbsentHold}
+	if m.Control.Pausable != nil {
+		all = append(all, AbsentPause)
+	}
+	return all
 }
 
 // Merge returns base with each part that patch sets replaced. Either may be nil.
@@ -56,7 +78,7 @@ func Fill(m *manifest.Manifest, s *pb.Settings) *pb.Settings {
 		Scopes:   &pb.Scopes{Granted: surface.Scopes(m)},
 		Mandate:  &pb.Mandate{},
 	}, s)
-	s.Mandate.Autonomy = cmp.Or(s.Mandate.Autonomy, autonomous)
+	s.Mandate.Autonomy = cmp.Or(s.Mandate.Autonomy, Autonomous)
 	s.Mandate.WhenAbsent = cmp.Or(s.Mandate.WhenAbsent, AbsentPolicy)
 	if s.Mandate.Directive == "" {
 		s.Mandate.Directive = string(m.Directive.Smallest())
@@ -97,19 +119,15 @@ func checkMandate(m *manifest.Manifest, mandate *pb.Mandate) error {
 		return nil
 	}
 	var autonomy, whenAbsent, directive, limits error
-	switch mandate.Autonomy {
-	case "", autonomous:
-	case "supervised", "per_move":
-		autonomy = fault.New(fault.ModeUnavailable, `autonomy %q needs approvals, which are not served; use "autonomous"`, mandate.Autonomy)
-	default:
-		autonomy = fault.New(fault.Invalid, `autonomy must be "autonomous"`)
+	if !slices.Contains([]string{"", Autonomous, Supervised, PerMove}, mandate.Autonomy) {
+		autonomy = fault.New(fault.Invalid, `autonomy must be "autonomous", "supervised" or "per_move"`)
 	}
-	switch mandate.WhenAbsent {
-	case "", AbsentPolicy, AbsentBot, AbsentHold:
-	case "pause":
-		whenAbsent = fault.New(fault.ModeUnavailable, `whenAbsent "pause" is not served; use "policy", "bot" or "hold"`)
+	switch allowed := Absences(m); {
+	case mandate.WhenAbsent == "" || slices.Contains(allowed, mandate.WhenAbsent):
+	case mandate.WhenAbsent == AbsentPause:
+		whenAbsent = fault.New(fault.ModeUnavailable, `whenAbsent "pause" needs control.pausable in the manifest`)
 	default:
-		whenAbsent = fault.New(fault.Invalid, `whenAbsent must be "policy", "bot" or "hold"`)
+		whenAbsent = fault.New(fault.Invalid, "whenAbsent must be one of: %s", strings.Join(allowed, ", "))
 	}
 	mandate.Directive, directive = CleanJSON("directive", m.Directive, mandate.Directive, maxJSON)
 	mandate.Limits, limits = CleanJSON("limits", m.Limits, mandate.Limits, maxJSON)

@@ -9,12 +9,88 @@ import (
 	"context"
 )
 
+const agentByAccessToken = `-- name: AgentByAccessToken :many
+SELECT c.id AS commander, c.game, ARRAY(SELECT x FROM unnest(c.roles) x WHERE x = ANY (n.roles))::text[] AS roles,
+       c.settings, st.slug, r.version AS promoted,
+       (SELECT coalesce(array_agg(k.role), '{}') FROM ready_marks k WHERE k.commander = c.id AND k.until > now())::text[] AS marked,
+       s.match, s.team, s.role, s.settings AS seat_settings, s.ready, s.told, s.farewell,
+       m.version, m.state, m.revision, n.id AS connection
+FROM connections n
+JOIN commanders c ON c.id = n.commander
+JOIN studios st ON st.id = c.studio_id
+LEFT JOIN releases r ON r.game = c.game
+LEFT JOIN seats s ON s.commander = c.id AND s.told < 3
+LEFT JOIN matches m ON m.id = s.match
+WHERE n.id = (SELECT t.connection FROM access_tokens t WHERE t.digest = $1 AND t.expires_at > now())
+`
+
+type AgentByAccessTokenRow struct {
+	Commander    string
+	Game         string
+	Roles        []string
+	Settings     []byte
+	Slug         string
+	Promoted     *string
+	Marked       []string
+	Match        *string
+	Team         *string
+	Role         *string
+	SeatSettings []byte
+	Ready        *bool
+	Told         *int16
+	Farewell     []byte
+	Version      *string
+	State        *string
+	Revision     *int64
+	Connection   string
+}
+
+// A connection holds those of its roles that its commander still has.
+func (q *Queries) AgentByAccessToken(ctx context.Context, digest []byte) ([]AgentByAccessTokenRow, error) {
+	rows, err := q.db.Query(ctx, agentByAccessToken, digest)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AgentByAccessTokenRow
+	for rows.Next() {
+		var i AgentByAccessTokenRow
+		if err := rows.Scan(
+			&i.Commander,
+			&i.Game,
+			&i.Roles,
+			&i.Settings,
+			&i.Slug,
+			&i.Promoted,
+			&i.Marked,
+			&i.Match,
+			&i.Team,
+			&i.Role,
+			&i.SeatSettings,
+			&i.Ready,
+			&i.Told,
+			&i.Farewell,
+			&i.Version,
+			&i.State,
+			&i.Revision,
+			&i.Connection,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const agentByCommanderToken = `-- name: AgentByCommanderToken :many
 
 SELECT c.id AS commander, c.game, c.roles, c.settings, st.slug, r.version AS promoted,
        (SELECT coalesce(array_agg(k.role), '{}') FROM ready_marks k WHERE k.commander = c.id AND k.until > now())::text[] AS marked,
        s.match, s.team, s.role, s.settings AS seat_settings, s.ready, s.told, s.farewell,
-       m.version, m.state, m.revision
+       m.version, m.state, m.revision, ''::text AS connection
 FROM commander_tokens t
 JOIN commanders c ON c.id = t.commander
 JOIN studios st ON st.id = c.studio_id
@@ -42,10 +118,11 @@ type AgentByCommanderTokenRow struct {
 	Version      *string
 	State        *string
 	Revision     *int64
+	Connection   string
 }
 
 // An agent's credential with all that a call needs, in one round trip: one row for each seat that is
-// open or whose end has not been told. The two queries have the same columns.
+// open or whose end has not been told. The queries have the same columns.
 func (q *Queries) AgentByCommanderToken(ctx context.Context, digest []byte) ([]AgentByCommanderTokenRow, error) {
 	rows, err := q.db.Query(ctx, agentByCommanderToken, digest)
 	if err != nil {
@@ -73,6 +150,7 @@ func (q *Queries) AgentByCommanderToken(ctx context.Context, digest []byte) ([]A
 			&i.Version,
 			&i.State,
 			&i.Revision,
+			&i.Connection,
 		); err != nil {
 			return nil, err
 		}
@@ -88,7 +166,7 @@ const agentBySeatToken = `-- name: AgentBySeatToken :many
 SELECT c.id AS commander, c.game, c.roles, c.settings, st.slug, r.version AS promoted,
        '{}'::text[] AS marked,
        s.match, s.team, s.role, s.settings AS seat_settings, s.ready, s.told, s.farewell,
-       m.version, m.state, m.revision
+       m.version, m.state, m.revision, ''::text AS connection
 FROM seats t
 JOIN commanders c ON c.id = t.commander
 JOIN studios st ON st.id = c.studio_id
@@ -116,6 +194,7 @@ type AgentBySeatTokenRow struct {
 	Version      *string
 	State        *string
 	Revision     *int64
+	Connection   string
 }
 
 // A seat token outlives its match by an hour, so that its agent can learn the result.
@@ -146,6 +225,7 @@ func (q *Queries) AgentBySeatToken(ctx context.Context, digest []byte) ([]AgentB
 			&i.Version,
 			&i.State,
 			&i.Revision,
+			&i.Connection,
 		); err != nil {
 			return nil, err
 		}
@@ -187,14 +267,15 @@ func (q *Queries) MarkSeatReady(ctx context.Context, arg MarkSeatReadyParams) er
 }
 
 const tellSeat = `-- name: TellSeat :exec
-UPDATE seats SET told = $1 WHERE match = $2 AND team = $3 AND role = $4 AND told < $1
+UPDATE seats SET told = $1 WHERE match = $2 AND team = $3 AND role = $4 AND commander = $5::text AND told < $1
 `
 
 type TellSeatParams struct {
-	Told  int16
-	Match string
-	Team  string
-	Role  string
+	Told      int16
+	Match     string
+	Team      string
+	Role      string
+	Commander string
 }
 
 func (q *Queries) TellSeat(ctx context.Context, arg TellSeatParams) error {
@@ -203,6 +284,7 @@ func (q *Queries) TellSeat(ctx context.Context, arg TellSeatParams) error {
 		arg.Match,
 		arg.Team,
 		arg.Role,
+		arg.Commander,
 	)
 	return err
 }

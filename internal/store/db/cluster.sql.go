@@ -29,7 +29,7 @@ func (q *Queries) CheckLease(ctx context.Context, arg CheckLeaseParams) (int64, 
 }
 
 const claimLease = `-- name: ClaimLease :one
-UPDATE match_leases l SET holder = $1::text, epoch = l.epoch + 1
+UPDATE match_leases l SET holder = $1::text, epoch = l.epoch + 1, wake_at = NULL
 WHERE l.match = $2 AND l.studio_id = current_studio() AND l.env = current_env() AND l.epoch = (
     SELECT seen.epoch FROM match_leases seen
     WHERE seen.match = $2 AND (seen.holder IS NULL OR seen.holder = $1::text OR (
@@ -117,6 +117,17 @@ func (q *Queries) Heartbeat(ctx context.Context, arg HeartbeatParams) (bool, err
 	return resumed, err
 }
 
+const isAsleep = `-- name: IsAsleep :one
+SELECT (wake_at IS NOT NULL)::boolean FROM match_leases WHERE match = $1 AND studio_id = current_studio() AND env = current_env()
+`
+
+func (q *Queries) IsAsleep(ctx context.Context, match string) (bool, error) {
+	row := q.db.QueryRow(ctx, isAsleep, match)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const listHeldLeases = `-- name: ListHeldLeases :many
 SELECT match, studio_id, env, epoch FROM match_leases WHERE holder = $1::text
 `
@@ -155,7 +166,8 @@ func (q *Queries) ListHeldLeases(ctx context.Context, worker string) ([]ListHeld
 
 const listOrphans = `-- name: ListOrphans :many
 SELECT l.match, l.studio_id, l.env FROM match_leases l
-WHERE NOT EXISTS (SELECT FROM workers w WHERE w.id = l.holder AND w.beat_at > now() - make_interval(secs => $1::float8))
+WHERE (l.wake_at IS NULL OR l.wake_at <= now())
+  AND NOT EXISTS (SELECT FROM workers w WHERE w.id = l.holder AND w.beat_at > now() - make_interval(secs => $1::float8))
 ORDER BY random()
 LIMIT $2
 `
@@ -244,5 +256,20 @@ DELETE FROM workers WHERE id = $1 OR beat_at < now() - interval '1 day'
 
 func (q *Queries) RetireWorker(ctx context.Context, worker string) error {
 	_, err := q.db.Exec(ctx, retireWorker, worker)
+	return err
+}
+
+const sleepLease = `-- name: SleepLease :exec
+UPDATE match_leases SET holder = NULL, wake_at = now() + make_interval(secs => $1::float8)
+WHERE match = $2 AND studio_id = current_studio() AND env = current_env()
+`
+
+type SleepLeaseParams struct {
+	Seconds float64
+	Match   string
+}
+
+func (q *Queries) SleepLease(ctx context.Context, arg SleepLeaseParams) error {
+	_, err := q.db.Exec(ctx, sleepLease, arg.Seconds, arg.Match)
 	return err
 }

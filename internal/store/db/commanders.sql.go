@@ -269,6 +269,15 @@ func (q *Queries) LockCommander(ctx context.Context, commander string) (Commande
 	return i, err
 }
 
+const retireCommander = `-- name: RetireCommander :exec
+UPDATE commanders SET name = NULL WHERE id = $1
+`
+
+func (q *Queries) RetireCommander(ctx context.Context, commander string) error {
+	_, err := q.db.Exec(ctx, retireCommander, commander)
+	return err
+}
+
 const setCommanderToken = `-- name: SetCommanderToken :exec
 INSERT INTO commander_tokens (commander, digest) VALUES ($1, $2)
 ON CONFLICT (studio_id, env, commander) DO UPDATE SET digest = excluded.digest

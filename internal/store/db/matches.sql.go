@@ -9,6 +9,22 @@ import (
 	"context"
 )
 
+const addSight = `-- name: AddSight :exec
+INSERT INTO sights (match, owner, team) VALUES ($1, $2, $3)
+ON CONFLICT (studio_id, env, match, owner, team) DO UPDATE SET team = excluded.team
+`
+
+type AddSightParams struct {
+	Match string
+	Owner string
+	Team  string
+}
+
+func (q *Queries) AddSight(ctx context.Context, arg AddSightParams) error {
+	_, err := q.db.Exec(ctx, addSight, arg.Match, arg.Owner, arg.Team)
+	return err
+}
+
 const closeSeat = `-- name: CloseSeat :exec
 UPDATE seats SET open = false, farewell = $1 WHERE match = $2 AND team = $3 AND role = $4
 `
@@ -31,9 +47,9 @@ func (q *Queries) CloseSeat(ctx context.Context, arg CloseSeatParams) error {
 }
 
 const createMatch = `-- name: CreateMatch :exec
-INSERT INTO matches (id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, start_by)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9,
-        now() + make_interval(secs => $10::integer))
+INSERT INTO matches (id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, shape, start_by)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10,
+        now() + make_interval(secs => $11::integer))
 `
 
 type CreateMatchParams struct {
@@ -46,6 +62,7 @@ type CreateMatchParams struct {
 	AbandonAfter     int32
 	SameOwnerOpposed bool
 	Hosted           bool
+	Shape            []byte
 	ReadySeconds     *int32
 }
 
@@ -60,30 +77,32 @@ func (q *Queries) CreateMatch(ctx context.Context, arg CreateMatchParams) error 
 		arg.AbandonAfter,
 		arg.SameOwnerOpposed,
 		arg.Hosted,
+		arg.Shape,
 		arg.ReadySeconds,
 	)
 	return err
 }
 
 const createSeat = `-- name: CreateSeat :exec
-INSERT INTO seats (match, team, role, position, controller, owner, commander, pool_entry, lead, settings, token_digest, ready, told)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12,
+INSERT INTO seats (match, team, role, position, controller, owner, commander, pool_entry, lead, settings, token_digest, owner_control, ready, told)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,
         CASE $5::text WHEN 'policy' THEN 3 ELSE 0 END)
 `
 
 type CreateSeatParams struct {
-	Match      string
-	Team       string
-	Role       string
-	Position   int32
-	Controller string
-	Owner      string
-	Commander  *string
-	PoolEntry  *string
-	Lead       bool
-	Settings   []byte
-	Digest     []byte
-	Ready      bool
+	Match        string
+	Team         string
+	Role         string
+	Position     int32
+	Controller   string
+	Owner        string
+	Commander    *string
+	PoolEntry    *string
+	Lead         bool
+	Settings     []byte
+	Digest       []byte
+	OwnerControl bool
+	Ready        bool
 }
 
 func (q *Queries) CreateSeat(ctx context.Context, arg CreateSeatParams) error {
@@ -99,13 +118,40 @@ func (q *Queries) CreateSeat(ctx context.Context, arg CreateSeatParams) error {
 		arg.Lead,
 		arg.Settings,
 		arg.Digest,
+		arg.OwnerControl,
 		arg.Ready,
 	)
 	return err
 }
 
+const findHumanToken = `-- name: FindHumanToken :one
+SELECT s.match, s.team, s.role, s.owner, m.game FROM seats s JOIN matches m ON m.id = s.match
+WHERE s.human_digest = $1 AND (m.ended_at IS NULL OR m.ended_at > now() - interval '1 hour')
+`
+
+type FindHumanTokenRow struct {
+	Match string
+	Team  string
+	Role  string
+	Owner string
+	Game  string
+}
+
+func (q *Queries) FindHumanToken(ctx context.Context, digest []byte) (FindHumanTokenRow, error) {
+	row := q.db.QueryRow(ctx, findHumanToken, digest)
+	var i FindHumanTokenRow
+	err := row.Scan(
+		&i.Match,
+		&i.Team,
+		&i.Role,
+		&i.Owner,
+		&i.Game,
+	)
+	return i, err
+}
+
 const getMatch = `-- name: GetMatch :one
-SELECT studio_id, env, id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, start_by, revision, state, tick, snapshot, result, created_at, ended_at FROM matches WHERE id = $1
+SELECT studio_id, env, id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, shape, start_by, attachment, revision, state, tick, snapshot, result, created_at, ended_at FROM matches WHERE id = $1
 `
 
 func (q *Queries) GetMatch(ctx context.Context, match string) (Match, error) {
@@ -123,7 +169,9 @@ func (q *Queries) GetMatch(ctx context.Context, match string) (Match, error) {
 		&i.AbandonAfter,
 		&i.SameOwnerOpposed,
 		&i.Hosted,
+		&i.Shape,
 		&i.StartBy,
+		&i.Attachment,
 		&i.Revision,
 		&i.State,
 		&i.Tick,
@@ -137,10 +185,16 @@ func (q *Queries) GetMatch(ctx context.Context, match string) (Match, error) {
 
 const getRoster = `-- name: GetRoster :many
 SELECT s.team, s.role, s.controller, s.commander, s.pool_entry, coalesce(c.name, publisher.name, '')::text AS name, s.settings, s.ready, m.revision,
+       s.owner, s.owner_control, s.tenure, s.lead, s.benched, m.attachment,
+       coalesce(c.harness, '')::text AS harness, coalesce(c.model, '')::text AS model, coalesce(c.isolation, false)::boolean AS isolation,
+       -- The name and the verified domain of the role's newest connection, or nothing.
+       coalesce((SELECT ARRAY[n.client_name, n.verified_domain] FROM connections n
+                 WHERE n.commander = c.id AND s.role = ANY (n.roles) AND n.expires_at > now()
+                 ORDER BY n.created_at DESC LIMIT 1), '{}')::text[] AS client,
        (m.start_by IS NOT NULL)::boolean AS has_deadline,
        coalesce(extract(epoch FROM m.start_by - now()), 0)::float8 AS seconds_to_start,
        coalesce(s.role = ANY (c.roles) AND (s.token_digest IS NOT NULL
-                OR EXISTS (SELECT FROM commander_tokens t WHERE t.commander = c.id)), false)::boolean AS credentialed,
+                OR EXISTS (SELECT FROM commander_tokens t WHERE t.commander = c.id)), false)::boolean AS has_token,
        (SELECT coalesce(max(p.turn), 0) FROM policies p WHERE p.commander = c.id AND p.role = s.role)::integer AS policy_turn
 FROM matches m
 JOIN seats s ON s.match = m.id
@@ -161,9 +215,19 @@ type GetRosterRow struct {
 	Settings       []byte
 	Ready          bool
 	Revision       int64
+	Owner          string
+	OwnerControl   bool
+	Tenure         int32
+	Lead           bool
+	Benched        *string
+	Attachment     int64
+	Harness        string
+	Model          string
+	Isolation      bool
+	Client         []string
 	HasDeadline    bool
 	SecondsToStart float64
-	Credentialed   bool
+	HasToken       bool
 	PolicyTurn     int32
 }
 
@@ -186,9 +250,19 @@ func (q *Queries) GetRoster(ctx context.Context, match string) ([]GetRosterRow, 
 			&i.Settings,
 			&i.Ready,
 			&i.Revision,
+			&i.Owner,
+			&i.OwnerControl,
+			&i.Tenure,
+			&i.Lead,
+			&i.Benched,
+			&i.Attachment,
+			&i.Harness,
+			&i.Model,
+			&i.Isolation,
+			&i.Client,
 			&i.HasDeadline,
 			&i.SecondsToStart,
-			&i.Credentialed,
+			&i.HasToken,
 			&i.PolicyTurn,
 		); err != nil {
 			return nil, err
@@ -202,7 +276,7 @@ func (q *Queries) GetRoster(ctx context.Context, match string) ([]GetRosterRow, 
 }
 
 const listMatches = `-- name: ListMatches :many
-SELECT studio_id, env, id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, start_by, revision, state, tick, snapshot, result, created_at, ended_at FROM matches WHERE game = $1 AND id < $2 ORDER BY id DESC LIMIT $3
+SELECT studio_id, env, id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, shape, start_by, attachment, revision, state, tick, snapshot, result, created_at, ended_at FROM matches WHERE game = $1 AND id < $2 ORDER BY id DESC LIMIT $3
 `
 
 type ListMatchesParams struct {
@@ -232,7 +306,9 @@ func (q *Queries) ListMatches(ctx context.Context, arg ListMatchesParams) ([]Mat
 			&i.AbandonAfter,
 			&i.SameOwnerOpposed,
 			&i.Hosted,
+			&i.Shape,
 			&i.StartBy,
+			&i.Attachment,
 			&i.Revision,
 			&i.State,
 			&i.Tick,
@@ -252,7 +328,7 @@ func (q *Queries) ListMatches(ctx context.Context, arg ListMatchesParams) ([]Mat
 }
 
 const listOpenMatches = `-- name: ListOpenMatches :many
-SELECT studio_id, env, id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, start_by, revision, state, tick, snapshot, result, created_at, ended_at FROM matches WHERE game = $1 AND ended_at IS NULL AND id < $2 ORDER BY id DESC LIMIT $3
+SELECT studio_id, env, id, game, version, clock, seed, options, abandon_after, same_owner_opposed, hosted, shape, start_by, attachment, revision, state, tick, snapshot, result, created_at, ended_at FROM matches WHERE game = $1 AND ended_at IS NULL AND id < $2 ORDER BY id DESC LIMIT $3
 `
 
 type ListOpenMatchesParams struct {
@@ -282,7 +358,9 @@ func (q *Queries) ListOpenMatches(ctx context.Context, arg ListOpenMatchesParams
 			&i.AbandonAfter,
 			&i.SameOwnerOpposed,
 			&i.Hosted,
+			&i.Shape,
 			&i.StartBy,
+			&i.Attachment,
 			&i.Revision,
 			&i.State,
 			&i.Tick,
@@ -290,6 +368,60 @@ func (q *Queries) ListOpenMatches(ctx context.Context, arg ListOpenMatchesParams
 			&i.Result,
 			&i.CreatedAt,
 			&i.EndedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listOwnerSeats = `-- name: ListOwnerSeats :many
+SELECT s.match, s.team, s.role, s.controller, s.commander, s.benched, m.game, m.state, m.shape, m.hosted,
+       ARRAY(SELECT g.team FROM sights g WHERE g.match = s.match AND g.owner = s.owner)::text[] AS seen
+FROM seats s JOIN matches m ON m.id = s.match
+WHERE s.owner = $1 AND s.owner <> '' AND s.open
+ORDER BY m.created_at, s.position
+`
+
+type ListOwnerSeatsRow struct {
+	Match      string
+	Team       string
+	Role       string
+	Controller string
+	Commander  *string
+	Benched    *string
+	Game       string
+	State      string
+	Shape      []byte
+	Hosted     bool
+	Seen       []string
+}
+
+func (q *Queries) ListOwnerSeats(ctx context.Context, owner string) ([]ListOwnerSeatsRow, error) {
+	rows, err := q.db.Query(ctx, listOwnerSeats, owner)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListOwnerSeatsRow
+	for rows.Next() {
+		var i ListOwnerSeatsRow
+		if err := rows.Scan(
+			&i.Match,
+			&i.Team,
+			&i.Role,
+			&i.Controller,
+			&i.Commander,
+			&i.Benched,
+			&i.Game,
+			&i.State,
+			&i.Shape,
+			&i.Hosted,
+			&i.Seen,
 		); err != nil {
 			return nil, err
 		}
@@ -334,6 +466,71 @@ func (q *Queries) ListRecordChunks(ctx context.Context, arg ListRecordChunksPara
 		return nil, err
 	}
 	return items, nil
+}
+
+const markSameOwnerOpposed = `-- name: MarkSameOwnerOpposed :exec
+UPDATE matches SET same_owner_opposed = true WHERE id = $1
+`
+
+func (q *Queries) MarkSameOwnerOpposed(ctx context.Context, match string) error {
+	_, err := q.db.Exec(ctx, markSameOwnerOpposed, match)
+	return err
+}
+
+const raiseAttachment = `-- name: RaiseAttachment :one
+UPDATE matches SET attachment = attachment + 1 WHERE id = $1 RETURNING attachment
+`
+
+func (q *Queries) RaiseAttachment(ctx context.Context, match string) (int64, error) {
+	row := q.db.QueryRow(ctx, raiseAttachment, match)
+	var attachment int64
+	err := row.Scan(&attachment)
+	return attachment, err
+}
+
+const reseatSeat = `-- name: ReseatSeat :exec
+UPDATE seats
+SET controller = $1, commander = $2, pool_entry = $3, lead = $4, settings = $5,
+    token_digest = $6, owner_control = $7, ready = $8, benched = $9, tenure = tenure + 1,
+    human_digest = CASE WHEN owner = $10 THEN human_digest END, owner = $10,
+    told = CASE $1::text WHEN 'policy' THEN 3 ELSE 0 END
+WHERE match = $11 AND team = $12 AND role = $13
+`
+
+type ReseatSeatParams struct {
+	Controller   string
+	Commander    *string
+	PoolEntry    *string
+	Lead         bool
+	Settings     []byte
+	Digest       []byte
+	OwnerControl bool
+	Ready        bool
+	Benched      *string
+	Owner        string
+	Match        string
+	Team         string
+	Role         string
+}
+
+// The human token stays with the seat's owner.
+func (q *Queries) ReseatSeat(ctx context.Context, arg ReseatSeatParams) error {
+	_, err := q.db.Exec(ctx, reseatSeat,
+		arg.Controller,
+		arg.Commander,
+		arg.PoolEntry,
+		arg.Lead,
+		arg.Settings,
+		arg.Digest,
+		arg.OwnerControl,
+		arg.Ready,
+		arg.Benched,
+		arg.Owner,
+		arg.Match,
+		arg.Team,
+		arg.Role,
+	)
+	return err
 }
 
 const reviseCommanderMatch = `-- name: ReviseCommanderMatch :one
@@ -414,6 +611,42 @@ type SaveRecordChunkParams struct {
 
 func (q *Queries) SaveRecordChunk(ctx context.Context, arg SaveRecordChunkParams) error {
 	_, err := q.db.Exec(ctx, saveRecordChunk, arg.Match, arg.First, arg.Entries)
+	return err
+}
+
+const setHumanToken = `-- name: SetHumanToken :exec
+UPDATE seats SET human_digest = $1 WHERE match = $2 AND team = $3 AND role = $4
+`
+
+type SetHumanTokenParams struct {
+	Digest []byte
+	Match  string
+	Team   string
+	Role   string
+}
+
+func (q *Queries) SetHumanToken(ctx context.Context, arg SetHumanTokenParams) error {
+	_, err := q.db.Exec(ctx, setHumanToken,
+		arg.Digest,
+		arg.Match,
+		arg.Team,
+		arg.Role,
+	)
+	return err
+}
+
+const setSeatLead = `-- name: SetSeatLead :exec
+UPDATE seats SET lead = true WHERE match = $1 AND team = $2 AND role = $3
+`
+
+type SetSeatLeadParams struct {
+	Match string
+	Team  string
+	Role  string
+}
+
+func (q *Queries) SetSeatLead(ctx context.Context, arg SetSeatLeadParams) error {
+	_, err := q.db.Exec(ctx, setSeatLead, arg.Match, arg.Team, arg.Role)
 	return err
 }
 

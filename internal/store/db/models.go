@@ -8,6 +8,28 @@ import (
 	"time"
 )
 
+type AccessToken struct {
+	StudioID   string
+	Env        string
+	Digest     []byte
+	Connection string
+	ExpiresAt  time.Time
+}
+
+type Approval struct {
+	StudioID  string
+	Env       string
+	Commander string
+	Role      string
+	ID        string
+	Kind      string
+	Version   int32
+	Status    string
+	Candidate []byte
+	Told      bool
+	CreatedAt time.Time
+}
+
 type Attestation struct {
 	StudioID   string
 	Env        string
@@ -16,6 +38,16 @@ type Attestation struct {
 	Field      string
 	KeyID      string
 	AttestedAt time.Time
+}
+
+type Checkpoint struct {
+	StudioID string
+	Env      string
+	Match    string
+	Tick     int64
+	First    int64
+	Data     []byte
+	Sha256   string
 }
 
 type Commander struct {
@@ -39,6 +71,34 @@ type CommanderToken struct {
 	Env       string
 	Commander string
 	Digest    []byte
+}
+
+type Connection struct {
+	StudioID       string
+	Env            string
+	ID             string
+	Commander      string
+	Roles          []string
+	ClientID       string
+	ClientName     string
+	VerifiedDomain string
+	CreatedAt      time.Time
+	ExpiresAt      time.Time
+}
+
+type DefaultOption struct {
+	StudioID string
+	Env      string
+	Game     string
+	Options  string
+}
+
+type Episode struct {
+	StudioID string
+	Env      string
+	Match    string
+	Number   int64
+	Episode  []byte
 }
 
 type Game struct {
@@ -70,7 +130,9 @@ type Match struct {
 	AbandonAfter     int32
 	SameOwnerOpposed bool
 	Hosted           bool
+	Shape            []byte
 	StartBy          *time.Time
+	Attachment       int64
 	Revision         int64
 	State            string
 	Tick             int64
@@ -86,6 +148,7 @@ type MatchLease struct {
 	Env      string
 	Holder   *string
 	Epoch    int64
+	WakeAt   *time.Time
 }
 
 type Module struct {
@@ -116,6 +179,15 @@ type Policy struct {
 	Probe       string
 	Status      []byte
 	CreatedAt   time.Time
+}
+
+type PolicyMemory struct {
+	StudioID string
+	Env      string
+	Match    string
+	Team     string
+	Role     string
+	Memory   []byte
 }
 
 type PoolEntry struct {
@@ -181,24 +253,47 @@ type Release struct {
 	Version  string
 }
 
+type Reservation struct {
+	StudioID  string
+	Env       string
+	Commander string
+	Role      string
+	Team      string
+	Lobby     string
+	Told      bool
+	ExpiresAt time.Time
+}
+
 type Seat struct {
-	StudioID    string
-	Env         string
-	Match       string
-	Team        string
-	Role        string
-	Position    int32
-	Controller  string
-	Owner       string
-	Commander   *string
-	PoolEntry   *string
-	Lead        bool
-	Settings    []byte
-	TokenDigest []byte
-	Ready       bool
-	Open        bool
-	Told        int16
-	Farewell    []byte
+	StudioID     string
+	Env          string
+	Match        string
+	Team         string
+	Role         string
+	Position     int32
+	Controller   string
+	Owner        string
+	Commander    *string
+	PoolEntry    *string
+	Lead         bool
+	Settings     []byte
+	TokenDigest  []byte
+	HumanDigest  []byte
+	OwnerControl bool
+	Tenure       int32
+	Benched      *string
+	Ready        bool
+	Open         bool
+	Told         int16
+	Farewell     []byte
+}
+
+type Sight struct {
+	StudioID string
+	Env      string
+	Match    string
+	Owner    string
+	Team     string
 }
 
 type Simulator struct {
@@ -235,6 +330,24 @@ type StudioKey struct {
 	Hint      string
 	CreatedAt time.Time
 	RevokedAt *time.Time
+}
+
+type StudioSlug struct {
+	Slug     string
+	StudioID string
+}
+
+type UsageReport struct {
+	StudioID     string
+	Env          string
+	Commander    string
+	Match        string
+	Role         string
+	Reports      int32
+	InputTokens  *float64
+	OutputTokens *float64
+	CostUsd      *float64
+	LatencyMs    *float64
 }
 
 type Worker struct {

@@ -7,6 +7,7 @@ package db
 
 import (
 	"context"
+	"time"
 )
 
 const countPracticeRuns = `-- name: CountPracticeRuns :one
@@ -120,6 +121,52 @@ func (q *Queries) HasSimulator(ctx context.Context, arg HasSimulatorParams) (boo
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err
+}
+
+const listPracticeRuns = `-- name: ListPracticeRuns :many
+SELECT id, role, tick, result, (alive_until < now())::boolean AS lost, created_at FROM practice_runs
+WHERE commander = $1 ORDER BY id DESC LIMIT $2
+`
+
+type ListPracticeRunsParams struct {
+	Commander string
+	PageSize  int32
+}
+
+type ListPracticeRunsRow struct {
+	ID        string
+	Role      string
+	Tick      int64
+	Result    []byte
+	Lost      bool
+	CreatedAt time.Time
+}
+
+func (q *Queries) ListPracticeRuns(ctx context.Context, arg ListPracticeRunsParams) ([]ListPracticeRunsRow, error) {
+	rows, err := q.db.Query(ctx, listPracticeRuns, arg.Commander, arg.PageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListPracticeRunsRow
+	for rows.Next() {
+		var i ListPracticeRunsRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Role,
+			&i.Tick,
+			&i.Result,
+			&i.Lost,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const offerJob = `-- name: OfferJob :exec

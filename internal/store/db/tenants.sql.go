@@ -49,6 +49,15 @@ func (q *Queries) Attest(ctx context.Context, arg AttestParams) error {
 	return err
 }
 
+const claimSlug = `-- name: ClaimSlug :exec
+INSERT INTO studio_slugs (slug) VALUES ($1)
+`
+
+func (q *Queries) ClaimSlug(ctx context.Context, slug string) error {
+	_, err := q.db.Exec(ctx, claimSlug, slug)
+	return err
+}
+
 const createManifestVersion = `-- name: CreateManifestVersion :execrows
 INSERT INTO manifest_versions (game, version, id, title, manifest, digest)
 VALUES ($1, $2, $3, $4, $5, $6)
@@ -141,6 +150,17 @@ func (q *Queries) EnsureGame(ctx context.Context, id string) error {
 	return err
 }
 
+const findSlug = `-- name: FindSlug :one
+SELECT studio_id FROM studio_slugs WHERE slug = $1
+`
+
+func (q *Queries) FindSlug(ctx context.Context, slug string) (string, error) {
+	row := q.db.QueryRow(ctx, findSlug, slug)
+	var studio_id string
+	err := row.Scan(&studio_id)
+	return studio_id, err
+}
+
 const findStudioKey = `-- name: FindStudioKey :one
 SELECT k.id, s.slug
 FROM studio_keys k JOIN studios s ON s.id = k.studio_id
@@ -157,6 +177,17 @@ func (q *Queries) FindStudioKey(ctx context.Context, digest []byte) (FindStudioK
 	var i FindStudioKeyRow
 	err := row.Scan(&i.ID, &i.Slug)
 	return i, err
+}
+
+const getDefaultOptions = `-- name: GetDefaultOptions :one
+SELECT options FROM default_options WHERE game = $1
+`
+
+func (q *Queries) GetDefaultOptions(ctx context.Context, game string) (string, error) {
+	row := q.db.QueryRow(ctx, getDefaultOptions, game)
+	var options string
+	err := row.Scan(&options)
+	return options, err
 }
 
 const getGame = `-- name: GetGame :one
@@ -570,6 +601,21 @@ type RollBackPromotionParams struct {
 
 func (q *Queries) RollBackPromotion(ctx context.Context, arg RollBackPromotionParams) error {
 	_, err := q.db.Exec(ctx, rollBackPromotion, arg.KeyID, arg.Game, arg.Number)
+	return err
+}
+
+const setDefaultOptions = `-- name: SetDefaultOptions :exec
+INSERT INTO default_options (game, options) VALUES ($1, $2)
+ON CONFLICT (studio_id, env, game) DO UPDATE SET options = excluded.options
+`
+
+type SetDefaultOptionsParams struct {
+	Game    string
+	Options string
+}
+
+func (q *Queries) SetDefaultOptions(ctx context.Context, arg SetDefaultOptionsParams) error {
+	_, err := q.db.Exec(ctx, setDefaultOptions, arg.Game, arg.Options)
 	return err
 }
 

@@ -18,9 +18,16 @@ const (
 	StudioKey      Kind = "key"
 	CommanderToken Kind = "cmd"
 	SeatToken      Kind = "seat"
+	AccessToken    Kind = "access"
+	RefreshToken   Kind = "refresh"
+	AuthCode       Kind = "code"
+	OwnerToken     Kind = "owner"
+	HumanToken     Kind = "human"
+	SignInLink     Kind = "link"
+	SpectatorToken Kind = "watch"
 )
 
-var shape = regexp.MustCompile(`^sl_(key|cmd|seat)_(test|live)_([a-z0-9_]{1,64})_[a-z2-7]{32}$`)
+var shape = regexp.MustCompile(`^sl_(key|cmd|seat|access|refresh|code|owner|human|link|watch)_(test|live)_([a-z0-9_]{1,64})_[a-z2-7]{32}$`)
 
 // New returns a secret to show once, and the digest to store.
 func New(kind Kind, t store.Tenant) (text string, digest []byte) {

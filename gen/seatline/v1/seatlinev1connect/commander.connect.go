@@ -42,6 +42,15 @@ const (
 	// CommanderServiceRevokeCommanderTokensProcedure is the procedure name of the CommanderService's
 	// RevokeCommanderTokens RPC.
 	CommanderServiceRevokeCommanderTokensProcedure = "/seatline.v1.CommanderService/RevokeCommanderTokens"
+	// CommanderServiceReserveSeatProcedure is the procedure name of the CommanderService's ReserveSeat
+	// RPC.
+	CommanderServiceReserveSeatProcedure = "/seatline.v1.CommanderService/ReserveSeat"
+	// CommanderServiceReleaseSeatProcedure is the procedure name of the CommanderService's ReleaseSeat
+	// RPC.
+	CommanderServiceReleaseSeatProcedure = "/seatline.v1.CommanderService/ReleaseSeat"
+	// CommanderServiceCheckReadinessProcedure is the procedure name of the CommanderService's
+	// CheckReadiness RPC.
+	CommanderServiceCheckReadinessProcedure = "/seatline.v1.CommanderService/CheckReadiness"
 )
 
 var (
@@ -87,6 +96,27 @@ var (
 			Procedure:  CommanderServiceRevokeCommanderTokensProcedure,
 		}
 	})
+	commanderServiceReserveSeatSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_commander_proto.Services().ByName("CommanderService").Methods().ByName("ReserveSeat"),
+			Procedure:  CommanderServiceReserveSeatProcedure,
+		}
+	})
+	commanderServiceReleaseSeatSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_commander_proto.Services().ByName("CommanderService").Methods().ByName("ReleaseSeat"),
+			Procedure:  CommanderServiceReleaseSeatProcedure,
+		}
+	})
+	commanderServiceCheckReadinessSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_commander_proto.Services().ByName("CommanderService").Methods().ByName("CheckReadiness"),
+			Procedure:  CommanderServiceCheckReadinessProcedure,
+		}
+	})
 )
 
 // CommanderServiceClient is a client for the seatline.v1.CommanderService service.
@@ -99,8 +129,14 @@ type CommanderServiceClient interface {
 	UpdateCommander(context.Context, *v1.UpdateCommanderRequest) (*v1.UpdateCommanderResponse, error)
 	// Makes a new token and revokes the last one, which ends its open waits.
 	RotateCommanderToken(context.Context, *v1.RotateCommanderTokenRequest) (*v1.RotateCommanderTokenResponse, error)
-	// Revokes the commander's token and its seat tokens.
+	// Revokes the commander's token, its seat tokens and its connections.
 	RevokeCommanderTokens(context.Context, *v1.RevokeCommanderTokensRequest) (*v1.RevokeCommanderTokensResponse, error)
+	// Shows a commander's agent the seat that it will get, before the match exists. It replaces the role's
+	// last reservation, and ends when the commander is seated.
+	ReserveSeat(context.Context, *v1.ReserveSeatRequest) (*v1.ReserveSeatResponse, error)
+	ReleaseSeat(context.Context, *v1.ReleaseSeatRequest) (*v1.ReleaseSeatResponse, error)
+	// How ready these commanders' reserved seats are. With `known`, it waits for a change.
+	CheckReadiness(context.Context, *v1.CheckReadinessRequest) (*v1.CheckReadinessResponse, error)
 }
 
 // NewCommanderServiceClient constructs a client for the seatline.v1.CommanderService service.
@@ -119,8 +155,14 @@ type CommanderServiceHandler interface {
 	UpdateCommander(context.Context, *v1.UpdateCommanderRequest) (*v1.UpdateCommanderResponse, error)
 	// Makes a new token and revokes the last one, which ends its open waits.
 	RotateCommanderToken(context.Context, *v1.RotateCommanderTokenRequest) (*v1.RotateCommanderTokenResponse, error)
-	// Revokes the commander's token and its seat tokens.
+	// Revokes the commander's token, its seat tokens and its connections.
 	RevokeCommanderTokens(context.Context, *v1.RevokeCommanderTokensRequest) (*v1.RevokeCommanderTokensResponse, error)
+	// Shows a commander's agent the seat that it will get, before the match exists. It replaces the role's
+	// last reservation, and ends when the commander is seated.
+	ReserveSeat(context.Context, *v1.ReserveSeatRequest) (*v1.ReserveSeatResponse, error)
+	ReleaseSeat(context.Context, *v1.ReleaseSeatRequest) (*v1.ReleaseSeatResponse, error)
+	// How ready these commanders' reserved seats are. With `known`, it waits for a change.
+	CheckReadiness(context.Context, *v1.CheckReadinessRequest) (*v1.CheckReadinessResponse, error)
 }
 
 // RegisterCommanderServiceHandler registers svc as the seatline.v1.CommanderService implementation
@@ -134,6 +176,9 @@ func RegisterCommanderServiceHandler(server *connect.Server, svc CommanderServic
 		connect.Method{Spec: commanderServiceUpdateCommanderSpec(), Handler: adapter.updateCommander},
 		connect.Method{Spec: commanderServiceRotateCommanderTokenSpec(), Handler: adapter.rotateCommanderToken},
 		connect.Method{Spec: commanderServiceRevokeCommanderTokensSpec(), Handler: adapter.revokeCommanderTokens},
+		connect.Method{Spec: commanderServiceReserveSeatSpec(), Handler: adapter.reserveSeat},
+		connect.Method{Spec: commanderServiceReleaseSeatSpec(), Handler: adapter.releaseSeat},
+		connect.Method{Spec: commanderServiceCheckReadinessSpec(), Handler: adapter.checkReadiness},
 	)
 }
 
@@ -162,6 +207,18 @@ func (UnimplementedCommanderServiceHandler) RotateCommanderToken(context.Context
 
 func (UnimplementedCommanderServiceHandler) RevokeCommanderTokens(context.Context, *v1.RevokeCommanderTokensRequest) (*v1.RevokeCommanderTokensResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.CommanderService.RevokeCommanderTokens is not implemented")
+}
+
+func (UnimplementedCommanderServiceHandler) ReserveSeat(context.Context, *v1.ReserveSeatRequest) (*v1.ReserveSeatResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.CommanderService.ReserveSeat is not implemented")
+}
+
+func (UnimplementedCommanderServiceHandler) ReleaseSeat(context.Context, *v1.ReleaseSeatRequest) (*v1.ReleaseSeatResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.CommanderService.ReleaseSeat is not implemented")
+}
+
+func (UnimplementedCommanderServiceHandler) CheckReadiness(context.Context, *v1.CheckReadinessRequest) (*v1.CheckReadinessResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.CommanderService.CheckReadiness is not implemented")
 }
 
 type commanderServiceClient struct {
@@ -211,6 +268,30 @@ func (c *commanderServiceClient) RotateCommanderToken(ctx context.Context, req *
 func (c *commanderServiceClient) RevokeCommanderTokens(ctx context.Context, req *v1.RevokeCommanderTokensRequest) (*v1.RevokeCommanderTokensResponse, error) {
 	var res v1.RevokeCommanderTokensResponse
 	if err := c.client.CallUnary(ctx, commanderServiceRevokeCommanderTokensSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *commanderServiceClient) ReserveSeat(ctx context.Context, req *v1.ReserveSeatRequest) (*v1.ReserveSeatResponse, error) {
+	var res v1.ReserveSeatResponse
+	if err := c.client.CallUnary(ctx, commanderServiceReserveSeatSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *commanderServiceClient) ReleaseSeat(ctx context.Context, req *v1.ReleaseSeatRequest) (*v1.ReleaseSeatResponse, error) {
+	var res v1.ReleaseSeatResponse
+	if err := c.client.CallUnary(ctx, commanderServiceReleaseSeatSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *commanderServiceClient) CheckReadiness(ctx context.Context, req *v1.CheckReadinessRequest) (*v1.CheckReadinessResponse, error) {
+	var res v1.CheckReadinessResponse
+	if err := c.client.CallUnary(ctx, commanderServiceCheckReadinessSpec(), req, &res); err != nil {
 		return nil, err
 	}
 	return &res, nil
@@ -284,6 +365,42 @@ func (h commanderServiceHandler) revokeCommanderTokens(ctx context.Context, _ co
 		return err
 	}
 	res, err := h.svc.RevokeCommanderTokens(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h commanderServiceHandler) reserveSeat(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.ReserveSeatRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.ReserveSeat(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h commanderServiceHandler) releaseSeat(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.ReleaseSeatRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.ReleaseSeat(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h commanderServiceHandler) checkReadiness(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.CheckReadinessRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.CheckReadiness(ctx, &req)
 	if err != nil {
 		return err
 	}

@@ -39,6 +39,24 @@ const (
 	// MatchServiceRotateSeatTokenProcedure is the procedure name of the MatchService's RotateSeatToken
 	// RPC.
 	MatchServiceRotateSeatTokenProcedure = "/seatline.v1.MatchService/RotateSeatToken"
+	// MatchServiceAssignSeatProcedure is the procedure name of the MatchService's AssignSeat RPC.
+	MatchServiceAssignSeatProcedure = "/seatline.v1.MatchService/AssignSeat"
+	// MatchServiceRotateHumanTokenProcedure is the procedure name of the MatchService's
+	// RotateHumanToken RPC.
+	MatchServiceRotateHumanTokenProcedure = "/seatline.v1.MatchService/RotateHumanToken"
+	// MatchServiceEndMatchProcedure is the procedure name of the MatchService's EndMatch RPC.
+	MatchServiceEndMatchProcedure = "/seatline.v1.MatchService/EndMatch"
+	// MatchServiceForfeitTeamProcedure is the procedure name of the MatchService's ForfeitTeam RPC.
+	MatchServiceForfeitTeamProcedure = "/seatline.v1.MatchService/ForfeitTeam"
+	// MatchServiceAttachMatchProcedure is the procedure name of the MatchService's AttachMatch RPC.
+	MatchServiceAttachMatchProcedure = "/seatline.v1.MatchService/AttachMatch"
+	// MatchServiceListCheckpointsProcedure is the procedure name of the MatchService's ListCheckpoints
+	// RPC.
+	MatchServiceListCheckpointsProcedure = "/seatline.v1.MatchService/ListCheckpoints"
+	// MatchServiceGetCheckpointProcedure is the procedure name of the MatchService's GetCheckpoint RPC.
+	MatchServiceGetCheckpointProcedure = "/seatline.v1.MatchService/GetCheckpoint"
+	// MatchServiceListEpisodesProcedure is the procedure name of the MatchService's ListEpisodes RPC.
+	MatchServiceListEpisodesProcedure = "/seatline.v1.MatchService/ListEpisodes"
 	// MatchServiceGetRecordProcedure is the procedure name of the MatchService's GetRecord RPC.
 	MatchServiceGetRecordProcedure = "/seatline.v1.MatchService/GetRecord"
 )
@@ -93,6 +111,62 @@ var (
 			Procedure:  MatchServiceRotateSeatTokenProcedure,
 		}
 	})
+	matchServiceAssignSeatSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_match_proto.Services().ByName("MatchService").Methods().ByName("AssignSeat"),
+			Procedure:  MatchServiceAssignSeatProcedure,
+		}
+	})
+	matchServiceRotateHumanTokenSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_match_proto.Services().ByName("MatchService").Methods().ByName("RotateHumanToken"),
+			Procedure:  MatchServiceRotateHumanTokenProcedure,
+		}
+	})
+	matchServiceEndMatchSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_match_proto.Services().ByName("MatchService").Methods().ByName("EndMatch"),
+			Procedure:  MatchServiceEndMatchProcedure,
+		}
+	})
+	matchServiceForfeitTeamSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_match_proto.Services().ByName("MatchService").Methods().ByName("ForfeitTeam"),
+			Procedure:  MatchServiceForfeitTeamProcedure,
+		}
+	})
+	matchServiceAttachMatchSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_match_proto.Services().ByName("MatchService").Methods().ByName("AttachMatch"),
+			Procedure:  MatchServiceAttachMatchProcedure,
+		}
+	})
+	matchServiceListCheckpointsSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_match_proto.Services().ByName("MatchService").Methods().ByName("ListCheckpoints"),
+			Procedure:  MatchServiceListCheckpointsProcedure,
+		}
+	})
+	matchServiceGetCheckpointSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_match_proto.Services().ByName("MatchService").Methods().ByName("GetCheckpoint"),
+			Procedure:  MatchServiceGetCheckpointProcedure,
+		}
+	})
+	matchServiceListEpisodesSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_match_proto.Services().ByName("MatchService").Methods().ByName("ListEpisodes"),
+			Procedure:  MatchServiceListEpisodesProcedure,
+		}
+	})
 	matchServiceGetRecordSpec = sync.OnceValue(func() connect.Spec {
 		return connect.Spec{
 			StreamType: connect.StreamTypeUnary,
@@ -117,6 +191,21 @@ type MatchServiceClient interface {
 	UpdateSeat(context.Context, *v1.UpdateSeatRequest) (*v1.UpdateSeatResponse, error)
 	// Makes a token for one agent seat of one match, and revokes that seat's last one.
 	RotateSeatToken(context.Context, *v1.RotateSeatTokenRequest) (*v1.RotateSeatTokenResponse, error)
+	// Gives a seat to someone else. The last occupant's seat tokens, waits, sequence and approval end there.
+	AssignSeat(context.Context, *v1.AssignSeatRequest) (*v1.AssignSeatResponse, error)
+	// Makes a token with which a seat's owner reaches OwnerService for that seat alone, and revokes the last one.
+	RotateHumanToken(context.Context, *v1.RotateHumanTokenRequest) (*v1.RotateHumanTokenResponse, error)
+	// Decides the teams that are still running. The game is told, and closes the match with its reports.
+	EndMatch(context.Context, *v1.EndMatchRequest) (*v1.EndMatchResponse, error)
+	// Puts one team out as a loss. If one side is left, it wins.
+	ForfeitTeam(context.Context, *v1.ForfeitTeamRequest) (*v1.ForfeitTeamResponse, error)
+	// Lets a new process play the game's side of an open match, and fences the last one.
+	AttachMatch(context.Context, *v1.AttachMatchRequest) (*v1.AttachMatchResponse, error)
+	// A persistent match's kept checkpoints, newest first, without their data.
+	ListCheckpoints(context.Context, *v1.ListCheckpointsRequest) (*v1.ListCheckpointsResponse, error)
+	GetCheckpoint(context.Context, *v1.GetCheckpointRequest) (*v1.GetCheckpointResponse, error)
+	// A persistent match's episodes, newest first.
+	ListEpisodes(context.Context, *v1.ListEpisodesRequest) (*v1.ListEpisodesResponse, error)
 	// The stored part of the record, in pages.
 	GetRecord(context.Context, *v1.GetRecordRequest) (*v1.GetRecordResponse, error)
 }
@@ -142,6 +231,21 @@ type MatchServiceHandler interface {
 	UpdateSeat(context.Context, *v1.UpdateSeatRequest) (*v1.UpdateSeatResponse, error)
 	// Makes a token for one agent seat of one match, and revokes that seat's last one.
 	RotateSeatToken(context.Context, *v1.RotateSeatTokenRequest) (*v1.RotateSeatTokenResponse, error)
+	// Gives a seat to someone else. The last occupant's seat tokens, waits, sequence and approval end there.
+	AssignSeat(context.Context, *v1.AssignSeatRequest) (*v1.AssignSeatResponse, error)
+	// Makes a token with which a seat's owner reaches OwnerService for that seat alone, and revokes the last one.
+	RotateHumanToken(context.Context, *v1.RotateHumanTokenRequest) (*v1.RotateHumanTokenResponse, error)
+	// Decides the teams that are still running. The game is told, and closes the match with its reports.
+	EndMatch(context.Context, *v1.EndMatchRequest) (*v1.EndMatchResponse, error)
+	// Puts one team out as a loss. If one side is left, it wins.
+	ForfeitTeam(context.Context, *v1.ForfeitTeamRequest) (*v1.ForfeitTeamResponse, error)
+	// Lets a new process play the game's side of an open match, and fences the last one.
+	AttachMatch(context.Context, *v1.AttachMatchRequest) (*v1.AttachMatchResponse, error)
+	// A persistent match's kept checkpoints, newest first, without their data.
+	ListCheckpoints(context.Context, *v1.ListCheckpointsRequest) (*v1.ListCheckpointsResponse, error)
+	GetCheckpoint(context.Context, *v1.GetCheckpointRequest) (*v1.GetCheckpointResponse, error)
+	// A persistent match's episodes, newest first.
+	ListEpisodes(context.Context, *v1.ListEpisodesRequest) (*v1.ListEpisodesResponse, error)
 	// The stored part of the record, in pages.
 	GetRecord(context.Context, *v1.GetRecordRequest) (*v1.GetRecordResponse, error)
 }
@@ -158,6 +262,14 @@ func RegisterMatchServiceHandler(server *connect.Server, svc MatchServiceHandler
 		connect.Method{Spec: matchServiceAbortMatchSpec(), Handler: adapter.abortMatch},
 		connect.Method{Spec: matchServiceUpdateSeatSpec(), Handler: adapter.updateSeat},
 		connect.Method{Spec: matchServiceRotateSeatTokenSpec(), Handler: adapter.rotateSeatToken},
+		connect.Method{Spec: matchServiceAssignSeatSpec(), Handler: adapter.assignSeat},
+		connect.Method{Spec: matchServiceRotateHumanTokenSpec(), Handler: adapter.rotateHumanToken},
+		connect.Method{Spec: matchServiceEndMatchSpec(), Handler: adapter.endMatch},
+		connect.Method{Spec: matchServiceForfeitTeamSpec(), Handler: adapter.forfeitTeam},
+		connect.Method{Spec: matchServiceAttachMatchSpec(), Handler: adapter.attachMatch},
+		connect.Method{Spec: matchServiceListCheckpointsSpec(), Handler: adapter.listCheckpoints},
+		connect.Method{Spec: matchServiceGetCheckpointSpec(), Handler: adapter.getCheckpoint},
+		connect.Method{Spec: matchServiceListEpisodesSpec(), Handler: adapter.listEpisodes},
 		connect.Method{Spec: matchServiceGetRecordSpec(), Handler: adapter.getRecord},
 	)
 }
@@ -191,6 +303,38 @@ func (UnimplementedMatchServiceHandler) UpdateSeat(context.Context, *v1.UpdateSe
 
 func (UnimplementedMatchServiceHandler) RotateSeatToken(context.Context, *v1.RotateSeatTokenRequest) (*v1.RotateSeatTokenResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.MatchService.RotateSeatToken is not implemented")
+}
+
+func (UnimplementedMatchServiceHandler) AssignSeat(context.Context, *v1.AssignSeatRequest) (*v1.AssignSeatResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.MatchService.AssignSeat is not implemented")
+}
+
+func (UnimplementedMatchServiceHandler) RotateHumanToken(context.Context, *v1.RotateHumanTokenRequest) (*v1.RotateHumanTokenResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.MatchService.RotateHumanToken is not implemented")
+}
+
+func (UnimplementedMatchServiceHandler) EndMatch(context.Context, *v1.EndMatchRequest) (*v1.EndMatchResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.MatchService.EndMatch is not implemented")
+}
+
+func (UnimplementedMatchServiceHandler) ForfeitTeam(context.Context, *v1.ForfeitTeamRequest) (*v1.ForfeitTeamResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.MatchService.ForfeitTeam is not implemented")
+}
+
+func (UnimplementedMatchServiceHandler) AttachMatch(context.Context, *v1.AttachMatchRequest) (*v1.AttachMatchResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.MatchService.AttachMatch is not implemented")
+}
+
+func (UnimplementedMatchServiceHandler) ListCheckpoints(context.Context, *v1.ListCheckpointsRequest) (*v1.ListCheckpointsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.MatchService.ListCheckpoints is not implemented")
+}
+
+func (UnimplementedMatchServiceHandler) GetCheckpoint(context.Context, *v1.GetCheckpointRequest) (*v1.GetCheckpointResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.MatchService.GetCheckpoint is not implemented")
+}
+
+func (UnimplementedMatchServiceHandler) ListEpisodes(context.Context, *v1.ListEpisodesRequest) (*v1.ListEpisodesResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.MatchService.ListEpisodes is not implemented")
 }
 
 func (UnimplementedMatchServiceHandler) GetRecord(context.Context, *v1.GetRecordRequest) (*v1.GetRecordResponse, error) {
@@ -252,6 +396,70 @@ func (c *matchServiceClient) UpdateSeat(ctx context.Context, req *v1.UpdateSeatR
 func (c *matchServiceClient) RotateSeatToken(ctx context.Context, req *v1.RotateSeatTokenRequest) (*v1.RotateSeatTokenResponse, error) {
 	var res v1.RotateSeatTokenResponse
 	if err := c.client.CallUnary(ctx, matchServiceRotateSeatTokenSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *matchServiceClient) AssignSeat(ctx context.Context, req *v1.AssignSeatRequest) (*v1.AssignSeatResponse, error) {
+	var res v1.AssignSeatResponse
+	if err := c.client.CallUnary(ctx, matchServiceAssignSeatSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *matchServiceClient) RotateHumanToken(ctx context.Context, req *v1.RotateHumanTokenRequest) (*v1.RotateHumanTokenResponse, error) {
+	var res v1.RotateHumanTokenResponse
+	if err := c.client.CallUnary(ctx, matchServiceRotateHumanTokenSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *matchServiceClient) EndMatch(ctx context.Context, req *v1.EndMatchRequest) (*v1.EndMatchResponse, error) {
+	var res v1.EndMatchResponse
+	if err := c.client.CallUnary(ctx, matchServiceEndMatchSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *matchServiceClient) ForfeitTeam(ctx context.Context, req *v1.ForfeitTeamRequest) (*v1.ForfeitTeamResponse, error) {
+	var res v1.ForfeitTeamResponse
+	if err := c.client.CallUnary(ctx, matchServiceForfeitTeamSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *matchServiceClient) AttachMatch(ctx context.Context, req *v1.AttachMatchRequest) (*v1.AttachMatchResponse, error) {
+	var res v1.AttachMatchResponse
+	if err := c.client.CallUnary(ctx, matchServiceAttachMatchSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *matchServiceClient) ListCheckpoints(ctx context.Context, req *v1.ListCheckpointsRequest) (*v1.ListCheckpointsResponse, error) {
+	var res v1.ListCheckpointsResponse
+	if err := c.client.CallUnary(ctx, matchServiceListCheckpointsSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *matchServiceClient) GetCheckpoint(ctx context.Context, req *v1.GetCheckpointRequest) (*v1.GetCheckpointResponse, error) {
+	var res v1.GetCheckpointResponse
+	if err := c.client.CallUnary(ctx, matchServiceGetCheckpointSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *matchServiceClient) ListEpisodes(ctx context.Context, req *v1.ListEpisodesRequest) (*v1.ListEpisodesResponse, error) {
+	var res v1.ListEpisodesResponse
+	if err := c.client.CallUnary(ctx, matchServiceListEpisodesSpec(), req, &res); err != nil {
 		return nil, err
 	}
 	return &res, nil
@@ -345,6 +553,102 @@ func (h matchServiceHandler) rotateSeatToken(ctx context.Context, _ connect.Spec
 		return err
 	}
 	res, err := h.svc.RotateSeatToken(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h matchServiceHandler) assignSeat(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.AssignSeatRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.AssignSeat(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h matchServiceHandler) rotateHumanToken(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.RotateHumanTokenRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.RotateHumanToken(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h matchServiceHandler) endMatch(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.EndMatchRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.EndMatch(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h matchServiceHandler) forfeitTeam(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.ForfeitTeamRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.ForfeitTeam(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h matchServiceHandler) attachMatch(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.AttachMatchRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.AttachMatch(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h matchServiceHandler) listCheckpoints(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.ListCheckpointsRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.ListCheckpoints(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h matchServiceHandler) getCheckpoint(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.GetCheckpointRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.GetCheckpoint(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h matchServiceHandler) listEpisodes(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.ListEpisodesRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.ListEpisodes(ctx, &req)
 	if err != nil {
 		return err
 	}

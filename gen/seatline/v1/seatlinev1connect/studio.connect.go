@@ -34,6 +34,12 @@ const (
 	// GameServiceRollBackVersionProcedure is the procedure name of the GameService's RollBackVersion
 	// RPC.
 	GameServiceRollBackVersionProcedure = "/seatline.v1.GameService/RollBackVersion"
+	// GameServiceSetDefaultOptionsProcedure is the procedure name of the GameService's
+	// SetDefaultOptions RPC.
+	GameServiceSetDefaultOptionsProcedure = "/seatline.v1.GameService/SetDefaultOptions"
+	// GameServiceGetDefaultOptionsProcedure is the procedure name of the GameService's
+	// GetDefaultOptions RPC.
+	GameServiceGetDefaultOptionsProcedure = "/seatline.v1.GameService/GetDefaultOptions"
 	// GameServiceGetGameProcedure is the procedure name of the GameService's GetGame RPC.
 	GameServiceGetGameProcedure = "/seatline.v1.GameService/GetGame"
 	// GameServiceListGamesProcedure is the procedure name of the GameService's ListGames RPC.
@@ -70,6 +76,20 @@ var (
 			StreamType: connect.StreamTypeUnary,
 			Schema:     v1.File_seatline_v1_studio_proto.Services().ByName("GameService").Methods().ByName("RollBackVersion"),
 			Procedure:  GameServiceRollBackVersionProcedure,
+		}
+	})
+	gameServiceSetDefaultOptionsSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_studio_proto.Services().ByName("GameService").Methods().ByName("SetDefaultOptions"),
+			Procedure:  GameServiceSetDefaultOptionsProcedure,
+		}
+	})
+	gameServiceGetDefaultOptionsSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_studio_proto.Services().ByName("GameService").Methods().ByName("GetDefaultOptions"),
+			Procedure:  GameServiceGetDefaultOptionsProcedure,
 		}
 	})
 	gameServiceGetGameSpec = sync.OnceValue(func() connect.Spec {
@@ -112,6 +132,9 @@ type GameServiceClient interface {
 	PromoteVersion(context.Context, *v1.PromoteVersionRequest) (*v1.PromoteVersionResponse, error)
 	// Undoes the latest promotion that still stands.
 	RollBackVersion(context.Context, *v1.RollBackVersionRequest) (*v1.RollBackVersionResponse, error)
+	// Sets the match options under those of every new match and practice run in this environment.
+	SetDefaultOptions(context.Context, *v1.SetDefaultOptionsRequest) (*v1.SetDefaultOptionsResponse, error)
+	GetDefaultOptions(context.Context, *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error)
 	GetGame(context.Context, *v1.GetGameRequest) (*v1.GetGameResponse, error)
 	// In order of id.
 	ListGames(context.Context, *v1.ListGamesRequest) (*v1.ListGamesResponse, error)
@@ -136,6 +159,9 @@ type GameServiceHandler interface {
 	PromoteVersion(context.Context, *v1.PromoteVersionRequest) (*v1.PromoteVersionResponse, error)
 	// Undoes the latest promotion that still stands.
 	RollBackVersion(context.Context, *v1.RollBackVersionRequest) (*v1.RollBackVersionResponse, error)
+	// Sets the match options under those of every new match and practice run in this environment.
+	SetDefaultOptions(context.Context, *v1.SetDefaultOptionsRequest) (*v1.SetDefaultOptionsResponse, error)
+	GetDefaultOptions(context.Context, *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error)
 	GetGame(context.Context, *v1.GetGameRequest) (*v1.GetGameResponse, error)
 	// In order of id.
 	ListGames(context.Context, *v1.ListGamesRequest) (*v1.ListGamesResponse, error)
@@ -151,6 +177,8 @@ func RegisterGameServiceHandler(server *connect.Server, svc GameServiceHandler) 
 		connect.Method{Spec: gameServiceRegisterManifestSpec(), Handler: adapter.registerManifest},
 		connect.Method{Spec: gameServicePromoteVersionSpec(), Handler: adapter.promoteVersion},
 		connect.Method{Spec: gameServiceRollBackVersionSpec(), Handler: adapter.rollBackVersion},
+		connect.Method{Spec: gameServiceSetDefaultOptionsSpec(), Handler: adapter.setDefaultOptions},
+		connect.Method{Spec: gameServiceGetDefaultOptionsSpec(), Handler: adapter.getDefaultOptions},
 		connect.Method{Spec: gameServiceGetGameSpec(), Handler: adapter.getGame},
 		connect.Method{Spec: gameServiceListGamesSpec(), Handler: adapter.listGames},
 		connect.Method{Spec: gameServiceListVersionsSpec(), Handler: adapter.listVersions},
@@ -171,6 +199,14 @@ func (UnimplementedGameServiceHandler) PromoteVersion(context.Context, *v1.Promo
 
 func (UnimplementedGameServiceHandler) RollBackVersion(context.Context, *v1.RollBackVersionRequest) (*v1.RollBackVersionResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.GameService.RollBackVersion is not implemented")
+}
+
+func (UnimplementedGameServiceHandler) SetDefaultOptions(context.Context, *v1.SetDefaultOptionsRequest) (*v1.SetDefaultOptionsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.GameService.SetDefaultOptions is not implemented")
+}
+
+func (UnimplementedGameServiceHandler) GetDefaultOptions(context.Context, *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.GameService.GetDefaultOptions is not implemented")
 }
 
 func (UnimplementedGameServiceHandler) GetGame(context.Context, *v1.GetGameRequest) (*v1.GetGameResponse, error) {
@@ -212,6 +248,22 @@ func (c *gameServiceClient) PromoteVersion(ctx context.Context, req *v1.PromoteV
 func (c *gameServiceClient) RollBackVersion(ctx context.Context, req *v1.RollBackVersionRequest) (*v1.RollBackVersionResponse, error) {
 	var res v1.RollBackVersionResponse
 	if err := c.client.CallUnary(ctx, gameServiceRollBackVersionSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *gameServiceClient) SetDefaultOptions(ctx context.Context, req *v1.SetDefaultOptionsRequest) (*v1.SetDefaultOptionsResponse, error) {
+	var res v1.SetDefaultOptionsResponse
+	if err := c.client.CallUnary(ctx, gameServiceSetDefaultOptionsSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *gameServiceClient) GetDefaultOptions(ctx context.Context, req *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error) {
+	var res v1.GetDefaultOptionsResponse
+	if err := c.client.CallUnary(ctx, gameServiceGetDefaultOptionsSpec(), req, &res); err != nil {
 		return nil, err
 	}
 	return &res, nil
@@ -281,6 +333,30 @@ func (h gameServiceHandler) rollBackVersion(ctx context.Context, _ connect.Spec,
 		return err
 	}
 	res, err := h.svc.RollBackVersion(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h gameServiceHandler) setDefaultOptions(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.SetDefaultOptionsRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.SetDefaultOptions(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h gameServiceHandler) getDefaultOptions(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.GetDefaultOptionsRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.GetDefaultOptions(ctx, &req)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,5 @@
+package service
+
+func (r *replica) mountPlayers() error {
+	return nil
+}

@@ -1,0 +1,2 @@
+// Package web holds the pages that players see.
+package web
