@@ -45,6 +45,9 @@ func TestATokenOpensOnlyItsOwnGame(t *testing.T) {
 		assert.Contains(t, res.body, `"error":"bad_token"`, name)
 		assert.Contains(t, res.header.Get("WWW-Authenticate"), "Bearer", name)
 	}
+	challenge := `Bearer resource_metadata="` + strings.Replace(own, "/g/", "/.well-known/oauth-protected-resource/g/", 1) + `"`
+	assert.Equal(t, challenge, r.post(own, "", listTools, "Authorization", "").header.Get("WWW-Authenticate"))
+	assert.Equal(t, challenge+`, error="invalid_token"`, r.post(own, rival.Token, listTools).header.Get("WWW-Authenticate"))
 }
 
 func TestAnAgentsTokenIsNoStudioKey(t *testing.T) {

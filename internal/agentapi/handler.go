@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -103,11 +102,10 @@ func (e *edge) admit(r *http.Request) (*request, error) {
 	if err := checkOrigin(e.PublicURL, r); err != nil {
 		return nil, err
 	}
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return nil, fault.New(fault.BadToken, "send a commander token or a seat token in the header Authorization: Bearer TOKEN")
+	req := &request{http: r.Context(), token: bearer(r)}
+	if req.token == "" {
+		return nil, fault.New(fault.BadToken, "sign in with OAuth, or send a commander token or a seat token in the header Authorization: Bearer TOKEN")
 	}
-	req := &request{http: r.Context(), token: strings.TrimSpace(token)}
 	var err error
 	if req.agent, err = e.Commanders.Authenticate(r.Context(), req.token); err != nil {
 		return nil, err
@@ -126,7 +124,7 @@ func (e *edge) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	switch body.Error {
 	case fault.BadToken:
 		status = http.StatusUnauthorized
-		w.Header().Set("WWW-Authenticate", `Bearer error="invalid_token"`)
+		w.Header().Set("WWW-Authenticate", e.challenge(r))
 	case fault.Forbidden:
 		status = http.StatusForbidden
 	}

@@ -29,7 +29,8 @@ type errorBody struct {
 func (e *edge) publicError(ctx context.Context, err error) errorBody {
 	switch public := fault.From(err); public.Code {
 	case fault.BadMessage, fault.BadToken, fault.Forbidden, fault.ModeUnavailable, fault.OutOfScope, fault.RateLimited,
-		fault.Invalid, fault.Busy, fault.NotInMatch, fault.Paused, fault.GameUnreachable, fault.QuotaExceeded:
+		fault.Invalid, fault.Busy, fault.NotInMatch, fault.Paused, fault.GameUnreachable, fault.QuotaExceeded,
+		fault.ApprovalNotFound, fault.ApprovalPending, fault.ApprovalFailed:
 		return errorBody{public.Code, fmt.Sprintf("%.*s", maxMessageChars, public.Message)}
 	}
 	if ctx.Err() == nil {

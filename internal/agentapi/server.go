@@ -71,6 +71,10 @@ func (e *edge) guard(next mcp.MethodHandler) mcp.MethodHandler {
 				return nil, err
 			}
 		}
+		// A subscription or a ping is the client's doing, and says nothing of the agent.
+		if method != "subscriptions/listen" && method != "ping" {
+			defer e.Commanders.Calling(r.http, r.agent)()
+		}
 		if isTool {
 			if err := checkSurface(r.surface, call.Params); err != nil {
 				return nil, err

@@ -27,6 +27,7 @@ type Service struct {
 	Wakeups *ephemeral.Backend
 	Holders Holders
 	Log     *slog.Logger
+	edge    edge
 }
 
 // Topic names the wake-ups that concern one commander: seating, and changes to its credentials, roles or scopes.

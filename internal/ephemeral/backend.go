@@ -4,19 +4,24 @@ import (
 	"context"
 	"log/slog"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
-// Backend is one process's rate limits and wake-ups.
+// Backend is one process's rate limits, wake-ups, lists and marks.
 type Backend struct {
 	buckets  *buckets
 	watchers *watchers
-	shared   *shared // nil without Redis
+	lists    *lists
+	marks    *lru.Cache[string, time.Time] // when each expires
+	shared   *shared                       // nil without Redis
 }
 
 // Open returns a backend on Redis, or in memory alone if the URL is empty. A Redis that does not
 // answer is not an error: the backend starts without it and keeps trying.
 func Open(ctx context.Context, redisURL string, log *slog.Logger) (*Backend, error) {
-	b := &Backend{buckets: newBuckets(), watchers: newWatchers()}
+	b := &Backend{buckets: newBuckets(), watchers: newWatchers(), lists: newLists()}
+	b.marks, _ = lru.New[string, time.Time](maxMarks) // fails only for a size below one
 	if redisURL == "" {
 		return b, nil
 	}

@@ -112,6 +112,48 @@ func contract(t *testing.T, pair func(*testing.T) (a, b *Backend)) {
 		assert.Zero(t, len(near)+len(far)+len(other)+len(stopped))
 	})
 
+	t.Run("a list keeps its newest items until they are taken", func(t *testing.T) {
+		a, b := pair(t)
+		for _, item := range []string{"1", "2", "\x00\xff", "4"} {
+			a.Push(t.Context(), "k", []byte(item), 3, time.Hour)
+		}
+		want := [][]byte{[]byte("2"), []byte("\x00\xff"), []byte("4")}
+		assert.Empty(t, b.Take(t.Context(), "other"))
+		assert.Equal(t, want, b.Items(t.Context(), "k"))
+		assert.Equal(t, want, b.Take(t.Context(), "k"))
+		assert.Empty(t, a.Items(t.Context(), "k"))
+	})
+
+	t.Run("each item is taken once", func(t *testing.T) {
+		a, b := pair(t)
+		var taken atomic.Int64
+		var all sync.WaitGroup
+		for _, backend := range []*Backend{a, b, a, b} {
+			all.Go(func() {
+				for range 25 {
+					backend.Push(t.Context(), "k", []byte("item"), 100, time.Hour)
+					taken.Add(int64(len(backend.Take(t.Context(), "k"))))
+				}
+			})
+		}
+		all.Wait()
+		assert.EqualValues(t, 100, taken.Load())
+	})
+
+	t.Run("lists and marks keep apart, and expire", func(t *testing.T) {
+		a, b := pair(t)
+		a.Mark(t.Context(), "long", time.Hour)
+		a.Push(t.Context(), "long", []byte("item"), 1, time.Hour)
+		a.Mark(t.Context(), "short", time.Millisecond)
+		a.Push(t.Context(), "short", []byte("item"), 1, time.Millisecond)
+		require.Eventually(t, func() bool {
+			return !b.Marked(t.Context(), "short")[0] && len(b.Items(t.Context(), "short")) == 0
+		}, time.Minute, time.Millisecond)
+		assert.Equal(t, []bool{false, true}, b.Marked(t.Context(), "never", "long"))
+		assert.Len(t, b.Items(t.Context(), "long"), 1)
+		assert.Empty(t, b.Marked(t.Context()))
+	})
+
 	t.Run("ten thousand watchers come and go", func(t *testing.T) {
 		a, b := pair(t)
 		var channels []<-chan struct{}

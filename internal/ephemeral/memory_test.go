@@ -2,6 +2,7 @@ package ephemeral
 
 import (
 	"log/slog"
+	"strconv"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -35,6 +36,18 @@ func TestOnlyFullBucketsAreForgotten(t *testing.T) {
 		assert.Zero(t, allowed(t.Context(), b, "slow", 1))
 		assert.NotContains(t, b.buckets.byKey, "quick")
 	})
+}
+
+func TestListsInMemoryAreBounded(t *testing.T) {
+	b := open(t, "")
+	for i := range 5 {
+		b.Push(t.Context(), strconv.Itoa(i), make([]byte, maxListBytes/4), 1, time.Hour)
+	}
+	assert.Equal(t, []string{"2", "3", "4"}, b.lists.byKey.Keys())
+	for i := range 5 {
+		b.Take(t.Context(), strconv.Itoa(i))
+	}
+	assert.Zero(t, b.lists.bytes)
 }
 
 func TestABadURLIsRefusedWithoutItsPassword(t *testing.T) {

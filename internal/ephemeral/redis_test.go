@@ -44,6 +44,10 @@ func TestAnOutage(t *testing.T) {
 			local := watch(t, a, "local")
 			a.Wake(t.Context(), "local")
 			await(t, local)
+			a.Push(t.Context(), "list", []byte("during"), 5, time.Hour)
+			a.Mark(t.Context(), "mark", time.Hour)
+			assert.Equal(t, []bool{true}, a.Marked(t.Context(), "mark"))
+			assert.Empty(t, b.Items(t.Context(), "list"))
 
 			outage.end(server)
 			await(t, idleA)
@@ -52,6 +56,8 @@ func TestAnOutage(t *testing.T) {
 			far := watch(t, b, "far")
 			a.Wake(t.Context(), "far")
 			await(t, far)
+			b.Push(t.Context(), "list", []byte("after"), 5, time.Hour)
+			assert.Equal(t, [][]byte{[]byte("during"), []byte("after")}, a.Take(t.Context(), "list"))
 		})
 	}
 }

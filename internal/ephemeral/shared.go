@@ -95,6 +95,16 @@ func (s *shared) do(ctx context.Context, command func(context.Context) error) er
 	return err
 }
 
+// transact runs commands as one, and reports whether Redis did so. It may be called on nil.
+func (s *shared) transact(ctx context.Context, queue func(redis.Pipeliner)) bool {
+	return s != nil && s.usable() && s.do(ctx, func(ctx context.Context) error {
+		p := s.client.TxPipeline()
+		queue(p)
+		_, err := p.Exec(ctx)
+		return err
+	}) == nil
+}
+
 func (s *shared) allow(ctx context.Context, key string, perSecond float64, burst int) (ok bool, retryAfter time.Duration, err error) {
 	err = s.do(ctx, func(ctx context.Context) error {
 		result, err := s.limiter.Allow(ctx, "seatline:"+key, redis_rate.Limit{Rate: 1, Period: seconds(1 / perSecond), Burst: burst})
