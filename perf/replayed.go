@@ -51,7 +51,7 @@ func (d *deployment) play(ctx context.Context, w *workload, seat *pb.Assignment,
 		req.Assignments = append(req.Assignments, &pb.Assignment{Team: team, Role: "lead", Owner: team, Kind: seat.GetKind(), Policy: seat.GetPolicy()})
 	}
 	match, err := d.CreateMatch(ctx, req, game.Definition{
-		New: func(int64, jsontext.Value) (game.Adapter, error) {
+		New: func(game.Setup) (game.Adapter, error) {
 			return &replayed{observations: w.observations, timed: map[game.Seat]int64{}, delays: delays}, nil
 		},
 		Bot: func(game.Seat, string, int64) game.Bot { return game.BotFunc(func(any) []any { return nil }) },

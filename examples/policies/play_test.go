@@ -79,7 +79,7 @@ func (r *rig) playForLong(t *testing.T, p policyrunner.Program) {
 // playMatch plays red against the easy bot. The game must accept every one of the policy's intents.
 func (r *rig) playMatch(t *testing.T, p policyrunner.Program, seed int64, directive []byte) tag.Report {
 	red, blue := game.Seat{Team: "red", Role: "player"}, game.Seat{Team: "blue", Role: "player"}
-	world, err := tag.Definition.New(seed, []byte("{}"))
+	world, err := tag.Definition.New(game.Setup{Seed: seed, Options: []byte("{}")})
 	require.NoError(t, err)
 	policy := r.run(t, p, encode(t, world.(game.MatchDataProvider).MatchData(red)))
 	bot := tag.Definition.Bot(blue, string(tag.OpponentEasy), seed)

@@ -12,7 +12,7 @@ import (
 
 // Definition is Tag, for [game.Client.CreateMatch].
 var Definition = game.Definition{
-	New: func(seed int64, options jsontext.Value) (game.Adapter, error) { return openWorld(seed, options) },
+	New: func(setup game.Setup) (game.Adapter, error) { return openWorld(setup.Seed, setup.Options) },
 	Bot: newBot,
 }
 

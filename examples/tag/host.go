@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seatline/seatline/examples/tag/watch"
@@ -117,8 +116,8 @@ func (h *Host) host(ctx context.Context) error {
 
 func (h *Host) create(ctx context.Context) (*game.Match, error) {
 	shown := Definition
-	shown.New = func(seed int64, options jsontext.Value) (game.Adapter, error) {
-		w, err := openWorld(seed, options)
+	shown.New = func(setup game.Setup) (game.Adapter, error) {
+		w, err := openWorld(setup.Seed, setup.Options)
 		return watched{w, h.page}, err
 	}
 	return h.client.CreateMatch(ctx, &seatlinev1.CreateMatchRequest{

@@ -74,7 +74,7 @@ func TestPool(t *testing.T) {
 	require.Equal(t, []string{"policy", "policy", "ada"}, []string{stored.GetSeats()[0].GetController(), stored.GetSeats()[0].GetDriver(), stored.GetSeats()[0].GetCommanderName()})
 	require.NotContains(t, fmt.Sprint(stored, studio.Record(match.ID())), "SECRET")
 
-	studio.Promote(st.FullManifest(`"version": "1"`, `"version": "next"`, `"max": 100}`, `"max": 99}`))
+	studio.Promote(st.FullManifest(`"version": "full"`, `"version": "next"`, `"max": 100}`, `"max": 99}`))
 	refused(studio, seat(third, "lead"), "stale")
 	require.Empty(t, list(false))
 }

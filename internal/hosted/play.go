@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
@@ -53,14 +51,10 @@ func Play(ctx context.Context, cfg Config) error {
 
 	match := proto.CloneOf(cfg.Match)
 	match.TickRate = int32(cfg.Manifest.TickRate)
-	var teams []string
-	for _, seat := range match.GetSeats() {
-		teams = append(teams, seat.GetSeat().GetTeam())
-	}
 	c := &carrier{link: cfg.Link}
 	c.Local = game.NewLocal(game.LocalConfig{Match: match, Send: c.deliver, Past: cfg.Past, Log: log}, game.Definition{
-		New: func(seed int64, options jsontext.Value) (game.Adapter, error) {
-			return s.newGame(seed, options, slices.Compact(teams)).forSDK(), nil
+		New: func(setup game.Setup) (game.Adapter, error) {
+			return s.newGame(setup.Seed, setup.Options, setup.Teams).forSDK(), nil
 		},
 		Bot: s.newBot,
 	})

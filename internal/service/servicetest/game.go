@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
@@ -30,19 +29,32 @@ func (s *Studio) Play(seats ...*pb.Assignment) *Game {
 // PlayMatch is Play for a whole request, whose game may be left out.
 func (s *Studio) PlayMatch(req *pb.CreateMatchRequest) *Game {
 	s.t.Helper()
-	adapter := newTally()
 	req.Game = cmp.Or(req.GetGame(), GameID)
 	match, err := s.CreateMatch(s.t.Context(), req, game.Definition{
-		New: func(int64, jsontext.Value) (game.Adapter, error) { return adapter, nil }, Bot: newBot,
+		New: func(game.Setup) (game.Adapter, error) { return inTurns{newTally()}, nil }, Bot: newBot,
 	})
 	require.NoError(s.t, err)
+	return s.Run(match)
+}
+
+// PlayFull is PlayMatch on [FullDefinition], for a studio that has promoted [FullManifest].
+func (s *Studio) PlayFull(req *pb.CreateMatchRequest) *Game {
+	s.t.Helper()
+	req.Game = cmp.Or(req.GetGame(), GameID)
+	match, err := s.CreateMatch(s.t.Context(), req, FullDefinition)
+	require.NoError(s.t, err)
+	return s.Run(match)
+}
+
+// Run plays a match of Tally that has been created or attached.
+func (s *Studio) Run(match *game.Match) *Game {
 	ctx, left := s.t.Context(), make(chan struct{})
 	go func() {
 		defer close(left)
 		_, _ = match.Run(ctx) // Result has both
 	}()
 	s.t.Cleanup(func() { <-left })
-	return &Game{Match: match, t: s.t, tally: adapter}
+	return &Game{Match: match, t: s.t, tally: match.Adapter().(interface{ core() *tally }).core()}
 }
 
 // Do reads or changes the state, between two calls of the adapter.

@@ -4,26 +4,15 @@ import (
 	"context"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/sdk/go/game"
 )
 
-// FullVersion is the version of [FullManifest].
-const FullVersion = "full"
-
-// FullManifest is [Manifest] with practice, two runs at once, and a pool, two entries an owner.
-func FullManifest(oldNew ...string) string {
-	return Manifest(append(oldNew,
-		`"version": "1"`, `"version": "`+FullVersion+`"`,
-		`"control": {`, `"control": {"practice": {"maxTicks": 10000000, "concurrent": 2}, "pool": {"maxPublishedPerPrincipal": 2},`)...)
-}
-
 // stepped calls a hook before each step of Tally.
 type stepped struct {
-	*tally
+	inTurns
 	hook func(*State)
 }
 
@@ -46,7 +35,7 @@ func (s *Studio) Simulate(capacity int, hook func(*State)) (stop func()) {
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		_ = s.Client.Simulate(ctx, game.SimulatorConfig{Game: GameID, Version: FullVersion, Capacity: capacity}, game.Definition{
-			New: func(int64, jsontext.Value) (game.Adapter, error) { return stepped{newTally(), hook}, nil }, Bot: newBot,
+			New: func(game.Setup) (game.Adapter, error) { return stepped{inTurns{newTally()}, hook}, nil }, Bot: newBot,
 		})
 	})
 	s.t.Cleanup(serving.Wait)

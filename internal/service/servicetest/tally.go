@@ -49,6 +49,21 @@ type State struct {
 	Seats   map[game.Seat]game.SeatInfo
 	// Bell rings at the next step, as an event for every seat.
 	Bell bool
+
+	// The rest is for [FullManifest].
+
+	// Setup is what the game was made from.
+	Setup game.Setup
+	// Outcomes puts single teams out, and Ranks places them.
+	Outcomes map[string]game.Outcome
+	Ranks    map[string]int
+	// Ended and Forfeited are what the adapter was told of rulings.
+	Ended     map[string]game.Outcome
+	Forfeited []string
+	// Boards is each seat's signals.
+	Boards map[game.Seat]game.Board
+	// Context is that of the last intent.
+	Context game.Context
 }
 
 // Applied is one accepted add.
@@ -72,8 +87,13 @@ type tally struct {
 }
 
 func newTally() *tally {
-	return &tally{state: State{Scores: map[string]int{}, Seats: map[game.Seat]game.SeatInfo{}}}
+	return &tally{state: State{
+		Scores: map[string]int{}, Seats: map[game.Seat]game.SeatInfo{},
+		Outcomes: map[string]game.Outcome{}, Ranks: map[string]int{}, Boards: map[game.Seat]game.Board{},
+	}}
 }
+
+func (g *tally) core() *tally { return g }
 
 func (g *tally) lock() (unlock func()) {
 	g.mu.Lock()
@@ -104,6 +124,7 @@ func (g *tally) Apply(seat game.Seat, data jsontext.Value, ctx game.Context) err
 		Kind string `json:"kind"`
 		N    int    `json:"n"`
 	}
+	g.state.Context = ctx
 	switch err := json.Unmarshal(data, &intent); {
 	case err != nil:
 		return err
@@ -131,10 +152,15 @@ func (g *tally) Events(seat game.Seat, since int64) (seen []any) {
 
 func (g *tally) Outcome(team string) game.Outcome {
 	defer g.lock()()
-	switch g.state.Winner {
-	case "":
+	allied := func(teams []string) bool {
+		return slices.Contains(teams, team) && slices.Contains(teams, g.state.Winner)
+	}
+	switch {
+	case g.state.Outcomes[team] != "":
+		return g.state.Outcomes[team]
+	case g.state.Winner == "":
 		return game.Running
-	case team:
+	case g.state.Winner == team || slices.ContainsFunc(g.state.Setup.Alliances, allied):
 		return game.Win
 	}
 	return game.Loss
@@ -152,8 +178,10 @@ func (g *tally) SetSeatInfo(seat game.Seat, info game.SeatInfo) {
 
 func (g *tally) MatchData(game.Seat) any { return Args{"target": 4242} }
 
-// Awaiting gives the leads alternate turns in lockstep, red first.
-func (g *tally) Awaiting(seat game.Seat) bool {
+// inTurns is Tally on [Manifest]. It gives the leads alternate turns in lockstep, red first.
+type inTurns struct{ *tally }
+
+func (g inTurns) Awaiting(seat game.Seat) bool {
 	defer g.lock()()
 	return seat.Role == "lead" && (seat.Team == "red") == (g.state.Tick%2 == 0)
 }

@@ -8,8 +8,8 @@ import (
 
 // Definition is how the SDK makes a game and its built-in bots.
 type Definition struct {
-	// New makes the game at tick 0. Options fits the manifest's matchOptions, and is {} by default.
-	New func(seed int64, options jsontext.Value) (Adapter, error)
+	// New makes the game at tick 0.
+	New func(Setup) (Adapter, error)
 	// Bot makes a bot at one of the manifest's opponents. The seed differs from seat to seat.
 	Bot func(seat Seat, level string, seed int64) Bot
 }
@@ -42,24 +42,6 @@ type Adapter interface {
 	SetSeatInfo(seat Seat, info SeatInfo)
 }
 
-// MatchDataProvider is an [Adapter] whose manifest declares matchData.
-type MatchDataProvider interface {
-	// MatchData renders the seat's constants for this match.
-	MatchData(seat Seat) any
-}
-
-// Awaiter is an [Adapter] with turns. It matters in lockstep alone.
-type Awaiter interface {
-	// Awaiting says whether the game wants a move from this seat now.
-	Awaiting(seat Seat) bool
-}
-
-// Ranker is an [Adapter] that places its teams itself.
-type Ranker interface {
-	// Rank is a team's place as it goes out, from 1. It counts only if no team's is 0.
-	Rank(team string) int
-}
-
 // Bot is a built-in player. It sees and sends what an agent in its seat would.
 type Bot interface {
 	// Think gets what [Adapter.Observe] returned, before each step, and returns intents.
@@ -84,6 +66,8 @@ type Context struct {
 	Tick, Decided int64
 	// Mandate is the seat's. Its limits are the game's to enforce.
 	Mandate Mandate
+	// OwnerRoles is set for [SourceOwner]: the roles on this team that the human holds.
+	OwnerRoles []string
 }
 
 // Source is who chose an intent.

@@ -1,15 +1,12 @@
 package game
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"sync"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
@@ -93,7 +90,7 @@ func (c *Client) CreateMatch(ctx context.Context, req *seatlinev1.CreateMatchReq
 }
 
 func (c *Client) open(created *seatlinev1.CreateMatchResponse, def Definition) (*Match, error) {
-	adapter, err := newAdapter(def, created.GetMatch())
+	adapter, err := newAdapter(def, SetupOf(created.GetMatch()))
 	if err != nil {
 		return nil, err
 	}
@@ -108,15 +105,6 @@ func (c *Client) open(created *seatlinev1.CreateMatchResponse, def Definition) (
 	m.client = c
 	l.attach(ch)
 	return m, nil
-}
-
-func newAdapter(def Definition, match *seatlinev1.Match) (adapter Adapter, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("Definition.New panicked: %v", cause)
-		}
-	}()
-	return def.New(match.GetSeed(), jsontext.Value(cmp.Or(match.GetOptions(), "{}")))
 }
 
 func (c *Client) linkWithRoom() *link {

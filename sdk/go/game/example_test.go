@@ -55,7 +55,7 @@ func (p *pot) Outcome(team string) game.Outcome {
 }
 
 var potDefinition = game.Definition{
-	New: func(int64, jsontext.Value) (game.Adapter, error) {
+	New: func(game.Setup) (game.Adapter, error) {
 		return &pot{coins: 9, taken: map[string]int{}}, nil
 	},
 	Bot: func(game.Seat, string, int64) game.Bot {

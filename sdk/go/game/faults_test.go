@@ -96,11 +96,11 @@ func TestARefusedKeySaysWhatToDo(t *testing.T) {
 func TestAGameThatCannotBeMadeFreesItsSeats(t *testing.T) {
 	contract(t, func(t *testing.T, r *rig) {
 		def := potDefinition
-		def.New = func(seed int64, options jsontext.Value) (game.Adapter, error) {
-			if seed == 0 {
+		def.New = func(setup game.Setup) (game.Adapter, error) {
+			if setup.Seed == 0 {
 				panic("no map")
 			}
-			return nil, errors.New("bad options " + string(options))
+			return nil, errors.New("bad options " + string(setup.Options))
 		}
 		req := request("realtime", "agent")
 		_, err := r.client.CreateMatch(t.Context(), req, def)

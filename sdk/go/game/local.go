@@ -56,7 +56,7 @@ func (l *Local) Run(ctx context.Context) (*seatlinev1.MatchResult, error) {
 	if err := l.def.check(); err != nil {
 		return nil, err
 	}
-	adapter, err := newAdapter(l.def, l.cfg.Match)
+	adapter, err := newAdapter(l.def, SetupOf(l.cfg.Match))
 	if err != nil {
 		return nil, fmt.Errorf("make the game: %w", err)
 	}

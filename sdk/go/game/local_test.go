@@ -8,7 +8,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/assert"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
@@ -32,7 +31,7 @@ func TestALocalMatchStandsRatherThanDropAFrame(t *testing.T) {
 				local.Receive(&pb.MatchDownlink{Epoch: 1, Commands: commands, Received: received.Load(), Durable: durable.Load()})
 			},
 		}, game.Definition{
-			New: func(int64, jsontext.Value) (game.Adapter, error) { return newProbe(), nil },
+			New: func(game.Setup) (game.Adapter, error) { return newProbe(), nil },
 			Bot: func(game.Seat, string, int64) game.Bot {
 				return game.BotFunc(func(any) []any { return []any{strings.Repeat("x", game.DefaultBufferBytes/64)} })
 			},

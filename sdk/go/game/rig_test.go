@@ -11,7 +11,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
@@ -107,7 +106,7 @@ func (r *rig) seat(clock string, kinds ...string) *table {
 
 func (r *rig) seatWith(adapter game.Adapter, p *probe, clock string, kinds ...string) *table {
 	m, err := r.client.CreateMatch(context.Background(), request(clock, kinds...), game.Definition{
-		New: func(int64, jsontext.Value) (game.Adapter, error) { return adapter, nil },
+		New: func(game.Setup) (game.Adapter, error) { return adapter, nil },
 		Bot: p.newBot,
 	})
 	require.NoError(r.t, err)

@@ -1,7 +1,6 @@
 package game
 
 import (
-	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/proto"
 
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
@@ -13,27 +12,6 @@ type Seat struct{ Team, Role string }
 func (s Seat) String() string { return s.Team + "/" + s.Role }
 
 func seatOf(s *seatlinev1.Seat) Seat { return Seat{Team: s.GetTeam(), Role: s.GetRole()} }
-
-// SeatInfo says who holds a seat and who really drives it.
-type SeatInfo struct {
-	// Controller is "human", "agent", "policy" (a saved policy, with no agent), "bot" or "none".
-	Controller string
-	// Driver is "live" (the agent is present), "policy", "bot", "held", "human" or "none".
-	Driver string
-	// LinkDown is set on an agent's or a policy's seat while a bot drives it because the service is silent.
-	LinkDown bool
-	BotLevel string
-	Mandate  Mandate
-	// Commander, CommanderName and Readiness are set on those seats. The name is a player's text.
-	Commander, CommanderName, Readiness string
-}
-
-// Mandate is what an owner has told their commander.
-type Mandate struct {
-	Autonomy, WhenAbsent string
-	// Directive and Limits fit the manifest's members of those names. Either may be empty.
-	Directive, Limits jsontext.Value
-}
 
 // seat is the game's half of what is known about one seat.
 type seat struct {
@@ -73,18 +51,13 @@ func (m *Match) inform(s *seat) *seatlinev1.SeatState {
 	cutOff := m.linkDown && commanded(state)
 	if cutOff {
 		state = proto.CloneOf(state)
-		state.Driver = "bot"
+		state.Driver, state.Pause = "bot", nil
+		if state.GetCard() != nil {
+			state.Card.Mode = "bot"
+		}
 	}
-	mandate := state.GetSettings().GetMandate()
-	s.info = SeatInfo{
-		Controller: state.GetController(), Driver: state.GetDriver(), LinkDown: cutOff,
-		BotLevel:  state.GetSettings().GetBotLevel(),
-		Commander: state.GetCommander(), CommanderName: state.GetCommanderName(), Readiness: state.GetReadiness(),
-		Mandate: Mandate{
-			Autonomy: mandate.GetAutonomy(), WhenAbsent: mandate.GetWhenAbsent(),
-			Directive: jsontext.Value(mandate.GetDirective()), Limits: jsontext.Value(mandate.GetLimits()),
-		},
-	}
+	s.info = infoOf(state)
+	s.info.LinkDown = cutOff
 	m.adapter.SetSeatInfo(s.Seat, s.info)
 	return state
 }

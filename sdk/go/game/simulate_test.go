@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"connectrpc.com/connect/v2"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -59,9 +58,9 @@ func (r *rig) job(options string, maxTicks int64, kinds ...string) *remote {
 // simulate serves jobs until the function that it returns is called.
 func (r *rig) simulate(capacity int, hang <-chan struct{}) (stop func()) {
 	def := game.Definition{
-		New: func(_ int64, options jsontext.Value) (game.Adapter, error) {
+		New: func(setup game.Setup) (game.Adapter, error) {
 			p := newProbe()
-			switch string(options) {
+			switch string(setup.Options) {
 			case `"refuse"`:
 				return nil, errors.New("no such map")
 			case `"panic"`:
@@ -195,7 +194,7 @@ func TestASimulatorOutlastsAnOutage(t *testing.T) {
 
 func TestSimulateReturnsWhatRepeatingCannotMend(t *testing.T) {
 	contract(t, func(t *testing.T, r *rig) {
-		def := game.Definition{New: func(int64, jsontext.Value) (game.Adapter, error) { return newProbe(), nil }, Bot: newProbe().bot}
+		def := game.Definition{New: func(game.Setup) (game.Adapter, error) { return newProbe(), nil }, Bot: newProbe().bot}
 		probe := game.SimulatorConfig{Game: "probe", Version: "1"}
 		err := r.client.Simulate(t.Context(), game.SimulatorConfig{Capacity: -1}, game.Definition{})
 		for _, problem := range []string{"as Game", "capacity is -1", "both New and Bot"} {
