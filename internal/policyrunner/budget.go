@@ -8,7 +8,7 @@ const FuelPerMs = 100_000_000
 
 // Version changes whenever the same policy could use different fuel or give a different result, so results of
 // different versions are not comparable. Raise its number with any change to the budgets, the prelude or the hand-in.
-const Version = "2/" + quickjs.Build
+const Version = "3/" + quickjs.Build
 
 const (
 	loadBudgets = 10 // loading and init get this many call budgets

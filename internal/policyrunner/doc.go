@@ -2,7 +2,7 @@
 //
 // An Engine is opened once per process. Load gives an Instance: one policy with memory of its own, which sees
 // nothing but what is handed to it and can do nothing but return intents and log lines. A Runner adds the rule for
-// restarts, and is what a match uses.
+// restarts, and is what a match uses. Its Memory and Restore carry a policy's state from one process to another.
 //
 // Budgets are counted in fuel and never in time, so the same policy, seed and observations give the same
 // results, errors and fuel on any machine under any load.

@@ -21,6 +21,10 @@ type Instance struct {
 type guest interface {
 	init(budget int64, matchData input) error
 	think(budget int64, observation, directive input) (output []byte, fuel int64, err error)
+	// save says how the guest differs from base, which has the same program and has only been loaded.
+	save(base guest, into *saved) error
+	// restore turns such a base into the guest that was saved.
+	restore(from *saved) error
 	killed() bool
 	close()
 }

@@ -154,6 +154,17 @@ func (in *module) print(line []byte) {
 	in.logs.add(string(text))
 }
 
+func (in *module) save(base guest, into *saved) (err error) {
+	into.Directive = in.directive
+	into.Module, into.pages, err = in.vm.Save(base.(*module).vm)
+	return err
+}
+
+func (in *module) restore(from *saved) error {
+	in.directive = from.Directive
+	return in.vm.Restore(from.Module, from.pages)
+}
+
 func (in *module) killed() bool { return in.vm.Killed() }
 func (in *module) close()       { in.vm.Close() }
 

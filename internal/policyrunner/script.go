@@ -142,5 +142,12 @@ func (in *script) print(line quickjs.Value) {
 	}
 }
 
+func (in *script) save(base guest, into *saved) (err error) {
+	into.Script, into.pages, err = in.vm.Save(base.(*script).vm)
+	return err
+}
+
+func (in *script) restore(from *saved) error { return in.vm.Restore(from.Script, from.pages) }
+
 func (in *script) killed() bool { return in.vm.Err() != nil }
 func (in *script) close()       { in.vm.Close() }

@@ -1,7 +1,7 @@
 // Package cow starts many WebAssembly memories from one image.
 //
 // On Linux they share the image's pages until they write to them, so an instance costs only what it changes.
-// Elsewhere each gets a copy.
+// Elsewhere each gets a copy. Diff and Patch carry such changes to another process.
 package cow
 
 import "github.com/tetratelabs/wazero/experimental"

@@ -63,8 +63,7 @@ const (
 )
 
 func (e *Engine) instantiate(image cow.Image, opts Options) (*VM, error) {
-	pages := (opts.MemoryBytes + wasm.PageSize - 1) / wasm.PageSize
-	memory, err := image.Memory(e.size + pages*wasm.PageSize)
+	memory, err := image.Memory(e.MaxMemory(opts.MemoryBytes))
 	if err != nil {
 		return nil, err
 	}
@@ -87,14 +86,19 @@ var anonymous = wazero.NewModuleConfig().WithName("").WithStartFunctions()
 
 // Begin starts a turn. Past budget, scripts are interrupted; past limit, the VM is stopped.
 func (vm *VM) Begin(budget, limit int64) {
-	vm.engine.running.RLock()
-	if vm.engine.closed && vm.err == nil {
-		vm.err = ErrClosed
-	}
+	vm.hold()
 	vm.budget = budget
 	vm.tank.Fill(limit)
 	if vm.err == nil {
 		vm.collectInTime()
+	}
+}
+
+// hold keeps the memory mapped until End.
+func (vm *VM) hold() {
+	vm.engine.running.RLock()
+	if vm.engine.closed && vm.err == nil {
+		vm.err = ErrClosed
 	}
 }
 

@@ -87,6 +87,10 @@ func (m *Module) instantiate(opts Options) (*Instance, error) {
 	}
 	in.tank.Attach(in.module)
 	in.deep = in.module.ExportedGlobal(deepExport).(api.MutableGlobal)
+	if _, err := in.reach(catalogueExport); err != nil {
+		_ = in.module.Close(in.ctx)
+		return nil, fmt.Errorf("starting an instance: %w", err)
+	}
 	in.shared = e.acquire(m.shared.key)
 	return in, nil
 }

@@ -29,6 +29,7 @@ func rewrite(m *wasm.Module, funcs []Func) error {
 	wrapEscapingLog(m)
 	priceJoins(m)
 	canonicalizeNaNs(m)
+	own := len(m.Globals)
 	stack := limitStack(m)
 	if err := addEnter(m, funcs, stack); err != nil {
 		return err
@@ -38,6 +39,7 @@ func rewrite(m *wasm.Module, funcs []Func) error {
 			t.Max, t.HasMax = maxTableEntries, true
 		}
 	}
+	exposeState(m, own)
 	// The allocator enforces the maximum instead, and so learns when the guest runs into it.
 	m.Memories[0].HasMax = false
 	return fuel.Meter(m)
