@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/netip"
 	"net/url"
 	"os"
 	"runtime/debug"
 
+	"github.com/seatline/seatline/internal/masterkey"
 	"github.com/seatline/seatline/internal/service"
 	"github.com/seatline/seatline/internal/store"
 )
@@ -27,6 +29,10 @@ func main() {
 		Listen    string   `default:"127.0.0.1:8080" help:"The address to serve on."`
 		PublicURL *url.URL `required:"" help:"The service's address as games and agents reach it."`
 		RedisURL  string   `help:"Redis, as redis://HOST:PORT. Needed when there are several replicas."`
+
+		MasterKey      masterkey.Ring `placeholder:"KEY,..." help:"Seals studios' OpenID client secrets: 32 random bytes in base64, then any earlier keys."`
+		EgressAllow    []netip.Prefix `placeholder:"CIDR" help:"Private networks that studios' and clients' URLs may reach, also without TLS."`
+		TrustedProxies []netip.Prefix `placeholder:"CIDR" help:"The networks of the proxies in front, whose X-Forwarded-For is believed."`
 	}
 	service.Main("api", "Serves the studio API, the link and MCP.", &cli, &cli.Flags, func(ctx context.Context, st *store.Store, log *slog.Logger) error {
 		if err := service.CheckOrigin(cli.PublicURL); err != nil {
@@ -36,6 +42,9 @@ func main() {
 		if err != nil {
 			return err
 		}
-		return service.API{Listener: listener, Store: st, RedisURL: cli.RedisURL, PublicURL: cli.PublicURL, ClusterSecret: cli.ClusterSecret, Log: log}.Run(ctx)
+		return service.API{
+			Listener: listener, Store: st, RedisURL: cli.RedisURL, PublicURL: cli.PublicURL, ClusterSecret: cli.ClusterSecret,
+			MasterKey: cli.MasterKey, Egress: cli.EgressAllow, TrustedProxies: cli.TrustedProxies, Log: log,
+		}.Run(ctx)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"sync"
 	"time"
@@ -14,10 +15,13 @@ import (
 
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/egress"
 	"github.com/seatline/seatline/internal/ephemeral"
 	"github.com/seatline/seatline/internal/lobby"
+	"github.com/seatline/seatline/internal/masterkey"
 	"github.com/seatline/seatline/internal/owners"
 	"github.com/seatline/seatline/internal/practice"
+	"github.com/seatline/seatline/internal/signin"
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/tenants"
 )
@@ -32,6 +36,14 @@ type API struct {
 	Ephemeral     *ephemeral.Backend
 	PublicURL     *url.URL
 	ClusterSecret string
+	// MasterKey seals studios' secrets. Without one, none can be stored.
+	MasterKey masterkey.Ring
+	// Egress holds the networks that studios' and clients' URLs may reach although they are private.
+	Egress []netip.Prefix
+	// TrustedProxies are the networks whose X-Forwarded-For is believed.
+	TrustedProxies []netip.Prefix
+	// DevLogin lets anyone at this machine sign in as any owner. Only `seatline dev` sets it.
+	DevLogin bool
 	// PracticeWait, if set, is how long practice_run waits before it returns a handle.
 	PracticeWait time.Duration
 	// Fallback, if set, serves the paths that the service does not.
@@ -54,6 +66,7 @@ type replica struct {
 	lobby      *lobby.Service
 	practice   *practice.Service
 	owners     *owners.Service
+	signin     *signin.Service
 }
 
 // Run serves until ctx ends, then lets the calls under way finish.
@@ -87,6 +100,10 @@ func (a API) Run(ctx context.Context) error {
 		ephemeral: backend, router: router, tenants: studios, commanders: roster, lobby: seats, practice: runs,
 		owners: &owners.Service{
 			Store: a.Store, Tenants: studios, Commanders: roster, Lobby: seats, Practice: runs, Router: router, PublicURL: a.PublicURL.String(),
+		},
+		signin: &signin.Service{
+			Store: a.Store, Tenants: studios, Limits: backend, PublicURL: a.PublicURL.String(),
+			CodeKey: a.ClusterSecret, MasterKey: a.MasterKey, Egress: egress.Client(a.Egress),
 		},
 	}
 	if err := errors.Join(r.mountAgents(), r.mountPlayers(), r.mountStudios()); err != nil {

@@ -20,6 +20,7 @@ import (
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/lobby"
 	"github.com/seatline/seatline/internal/practice"
+	"github.com/seatline/seatline/internal/signin"
 	"github.com/seatline/seatline/internal/tenants"
 )
 
@@ -37,6 +38,7 @@ type Deps struct {
 	Lobby      *lobby.Service
 	Practice   *practice.Service
 	Router     *cluster.Router
+	SignIn     *signin.Service
 	// Stopping ends when the replica is about to stop, and its links should move to another.
 	Stopping context.Context
 	// PublicURL is the service's address as agents reach it.
@@ -49,6 +51,7 @@ func Mount(r chi.Router, d Deps) {
 	server := connect.NewServer(reportErrors(d.Log), authenticate(d.Tenants))
 	seatlinev1connect.RegisterGameServiceHandler(server, gameService{tenants: d.Tenants, router: d.Router, publicURL: d.PublicURL})
 	seatlinev1connect.RegisterKeyServiceHandler(server, keyService{d.Tenants})
+	seatlinev1connect.RegisterSignInServiceHandler(server, signInService{d.SignIn})
 	seatlinev1connect.RegisterCommanderServiceHandler(server, commanderService{commanders: d.Commanders, publicURL: d.PublicURL})
 	seatlinev1connect.RegisterMatchServiceHandler(server, matchService{lobby: d.Lobby, router: d.Router, publicURL: d.PublicURL})
 	seatlinev1connect.RegisterPolicyServiceHandler(server, policyService{d.Commanders, d.Router})

@@ -40,6 +40,13 @@ type Attestation struct {
 	AttestedAt time.Time
 }
 
+type Branding struct {
+	StudioID   string
+	Env        string
+	Accent     string
+	DarkAccent string
+}
+
 type Checkpoint struct {
 	StudioID string
 	Env      string
@@ -159,6 +166,26 @@ type Module struct {
 	Code      []byte
 	SourceMap []byte
 	Digest    []byte
+}
+
+type OpenidProvider struct {
+	StudioID     string
+	Env          string
+	Issuer       string
+	ClientID     string
+	SealedSecret []byte
+	OwnerClaim   string
+	Scopes       []string
+}
+
+type OwnerSession struct {
+	StudioID  string
+	Env       string
+	Digest    []byte
+	Game      string
+	Owner     string
+	Name      string
+	ExpiresAt time.Time
 }
 
 type Policy struct {
@@ -294,6 +321,17 @@ type Sight struct {
 	Match    string
 	Owner    string
 	Team     string
+}
+
+type SignIn struct {
+	StudioID   string
+	Env        string
+	Game       string
+	Owner      string
+	Name       string
+	LinkDigest []byte
+	CodeDigest []byte
+	ExpiresAt  time.Time
 }
 
 type Simulator struct {

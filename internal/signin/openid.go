@@ -1,0 +1,143 @@
+package signin
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"regexp"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/oauth2"
+
+	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/tenants"
+)
+
+var (
+	errProviderFailed = fault.New(fault.Busy, "the studio's sign-in service did not confirm who you are; try again, and tell the studio if it keeps happening")
+	integerShape      = regexp.MustCompile(`^-?[0-9]+$`)
+)
+
+// Flow is one visit to a provider. The browser that began it keeps it, and no other can finish it.
+type Flow struct{ Game, State, Nonce, Verifier string }
+
+// relyingParty is our side of a tenant's provider.
+type relyingParty struct {
+	oauth2.Config
+	provider           *oidc.Provider
+	issuer, ownerClaim string
+}
+
+func (s *Service) relyingParty(ctx context.Context, site tenants.Site, from netip.Addr) (*relyingParty, error) {
+	if err := s.allow(ctx, openIDSteps, site.Tenant, from); err != nil {
+		return nil, err
+	}
+	row, err := s.Store.For(site.Tenant).GetOpenIDProvider(ctx)
+	if store.IsNotFound(err) {
+		return nil, errNoProvider
+	} else if err != nil {
+		return nil, err
+	}
+	var secret []byte
+	if len(row.SealedSecret) > 0 {
+		if secret, err = s.MasterKey.Open(site.Tenant, secretPurpose(row.Issuer), row.SealedSecret); err != nil {
+			return nil, err
+		}
+	}
+	provider, err := s.discover(ctx, row.Issuer)
+	if err != nil {
+		return nil, errProviderFailed.Because(err)
+	}
+	return &relyingParty{provider: provider, issuer: row.Issuer, ownerClaim: row.OwnerClaim, Config: oauth2.Config{
+		ClientID: row.ClientID, ClientSecret: string(secret), Endpoint: provider.Endpoint(),
+		RedirectURL: s.RedirectURI(site), Scopes: append([]string{oidc.ScopeOpenID}, row.Scopes...),
+	}}, nil
+}
+
+// BeginOpenID returns the provider's URL to send a browser to.
+func (s *Service) BeginOpenID(ctx context.Context, site tenants.Site, game string, from netip.Addr) (string, Flow, error) {
+	rp, err := s.relyingParty(ctx, site, from)
+	if err != nil {
+		return "", Flow{}, err
+	}
+	flow := Flow{Game: game, State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier()}
+	return rp.AuthCodeURL(flow.State, oidc.Nonce(flow.Nonce), oauth2.S256ChallengeOption(flow.Verifier)), flow, nil
+}
+
+// FinishOpenID starts a session from the query with which the provider sent the browser back.
+func (s *Service) FinishOpenID(ctx context.Context, site tenants.Site, flow Flow, answer url.Values, from netip.Addr) (Session, error) {
+	switch {
+	case flow.State == "" || flow.Nonce == "" || answer.Get("state") != flow.State:
+		return Session{}, fault.New(fault.Forbidden, "this sign-in was not started in this browser, or took too long; start again")
+	case answer.Has("error"):
+		return Session{}, fault.New(fault.Forbidden, "the studio's sign-in was cancelled or refused").Because(fmt.Errorf("%.100q", answer.Get("error")))
+	}
+	rp, err := s.relyingParty(ctx, site, from)
+	if err != nil {
+		return Session{}, err
+	}
+	owner, name, err := rp.redeem(s.viaEgress(ctx), flow, answer)
+	if err != nil {
+		return Session{}, errProviderFailed.Because(err)
+	}
+	return s.Admit(ctx, player(site.Tenant, flow.Game, owner, name))
+}
+
+func (rp *relyingParty) redeem(ctx context.Context, flow Flow, answer url.Values) (owner, name string, err error) {
+	if cmp.Or(answer.Get("iss"), rp.issuer) != rp.issuer {
+		return "", "", errors.New("another issuer answered")
+	}
+	tokens, err := rp.Exchange(ctx, answer.Get("code"), oauth2.VerifierOption(flow.Verifier))
+	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+		// Its text can quote the client secret.
+		return "", "", fmt.Errorf("the token endpoint answered %d %.100q", refusal.Response.StatusCode, refusal.ErrorCode)
+	} else if err != nil {
+		return "", "", err
+	}
+	text, _ := tokens.Extra("id_token").(string)
+	token, err := rp.provider.VerifierContext(ctx, &oidc.Config{ClientID: rp.ClientID}).Verify(ctx, text)
+	if err != nil {
+		return "", "", err
+	}
+	if token.Nonce != flow.Nonce {
+		return "", "", errors.New("the ID token has another nonce")
+	}
+	var claims claims
+	if err := token.Claims(&claims); err != nil {
+		return "", "", err
+	}
+	switch owner = claims.text(rp.ownerClaim); {
+	case cmp.Or(claims.text("azp"), rp.ClientID) != rp.ClientID:
+		return "", "", errors.New("the ID token was issued to another client")
+	case owner == "":
+		return "", "", fmt.Errorf("the ID token has no usable claim %q", rp.ownerClaim)
+	case rp.ownerClaim == "email" && string(claims["email_verified"]) != "true":
+		// Anyone can give a provider someone else's address.
+		return "", "", errors.New("the ID token's email is not verified")
+	}
+	return owner, cmp.Or(claims.text("preferred_username"), claims.text("name")), nil
+}
+
+// claims stay JSON text, since a float would round a 64-bit id to another player's.
+type claims map[string]jsontext.Value
+
+// text is a string or an integer that could be an owner's id, or else empty.
+func (c claims) text(name string) (text string) {
+	if integerShape.Match(c[name]) {
+		text = string(c[name])
+	} else if json.Unmarshal(c[name], &text) != nil {
+		return ""
+	}
+	if commanders.CheckOwner(name, text) != nil {
+		return ""
+	}
+	return text
+}
