@@ -5,3 +5,5 @@
 // could be more than text in a command or a JSON file is refused, so nothing here needs escaping for those. All
 // that it returns is plain text, which a page must still escape as HTML.
 package kit
+
+//go:generate node ../generate.js
