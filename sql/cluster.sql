@@ -20,10 +20,12 @@ INSERT INTO match_leases (match) VALUES (@match);
 SELECT holder FROM match_leases WHERE match = @match AND studio_id = current_studio() AND env = current_env();
 
 -- Only a worker that has itself been heard for a whole lease may judge another lapsed. After an outage
--- of the database that gives every holder time to be heard again.
+-- of the database that gives every holder time to be heard again. A sweep leaves alone a match that has
+-- fallen asleep since it was listed.
 -- name: ClaimLease :one
 UPDATE match_leases l SET holder = @worker::text, epoch = l.epoch + 1, wake_at = NULL
-WHERE l.match = @match AND l.studio_id = current_studio() AND l.env = current_env() AND l.epoch = (
+WHERE l.match = @match AND l.studio_id = current_studio() AND l.env = current_env()
+  AND (NOT @sweeping::boolean OR l.wake_at IS NULL OR l.wake_at <= now()) AND l.epoch = (
     SELECT seen.epoch FROM match_leases seen
     WHERE seen.match = @match AND (seen.holder IS NULL OR seen.holder = @worker::text OR (
         NOT EXISTS (SELECT FROM workers w WHERE w.id = seen.holder AND w.beat_at > now() - make_interval(secs => @lease::float8))
@@ -48,15 +50,24 @@ WHERE match = @match AND studio_id = current_studio() AND env = current_env();
 -- name: IsAsleep :one
 SELECT (wake_at IS NOT NULL)::boolean FROM match_leases WHERE match = @match AND studio_id = current_studio() AND env = current_env();
 
+-- name: GetLeaseState :one
+SELECT epoch, (wake_at IS NOT NULL)::boolean AS asleep FROM match_leases
+WHERE match = @match AND studio_id = current_studio() AND env = current_env();
+
 -- name: ReleaseLeases :exec
 UPDATE match_leases SET holder = NULL WHERE holder = @worker::text;
 
+-- A page of matches that have lost their holder, then a page of those that are due to wake, so that a burst of
+-- the second delays none of the first. Neither part reads a lease that sleeps on. Chance spreads them over the workers.
 -- name: ListOrphans :many
-SELECT l.match, l.studio_id, l.env FROM match_leases l
-WHERE (l.wake_at IS NULL OR l.wake_at <= now())
-  AND NOT EXISTS (SELECT FROM workers w WHERE w.id = l.holder AND w.beat_at > now() - make_interval(secs => @lease::float8))
-ORDER BY random()
-LIMIT @page_size;
+(SELECT l.match, l.studio_id, l.env FROM match_leases l
+ WHERE l.wake_at IS NULL
+   AND NOT EXISTS (SELECT FROM workers w WHERE w.id = l.holder AND w.beat_at > now() - make_interval(secs => @lease::float8))
+ ORDER BY random() LIMIT @page_size::integer)
+UNION ALL
+(SELECT due.match, due.studio_id, due.env
+ FROM (SELECT match, studio_id, env FROM match_leases WHERE wake_at <= now() ORDER BY wake_at LIMIT 1000) due
+ ORDER BY random() LIMIT @page_size::integer);
 
 -- name: ListHeldLeases :many
 SELECT match, studio_id, env, epoch FROM match_leases WHERE holder = @worker::text;

@@ -19,7 +19,10 @@ type carrier struct {
 
 // deliver hands an uplink to its match. Those that come while the match loads are dropped:
 // the load opens an epoch, at which the game sends its frames again.
-func (c *carrier) deliver(at Address, up *pb.MatchUplink) {
+func (c *carrier) deliver(at Address, up *pb.MatchUplink, repeated bool) {
+	if c.closed.Load() {
+		return // It left the api before the link's end got there, and must not wake the match.
+	}
 	pass := func(m *matches.Match, err error) {
 		if err == nil && m.Hosted() {
 			err = fault.New(fault.NotFound, "the match is hosted, so it has no link")
@@ -35,12 +38,21 @@ func (c *carrier) deliver(at Address, up *pb.MatchUplink) {
 	} else if !c.loading.Swap(true) {
 		go func() {
 			defer c.loading.Store(false)
-			pass(c.caller.worker.hold(c.caller.ctx, at))
+			if asleep, err := c.caller.worker.stillAsleep(c.caller.ctx, at, up, repeated); err != nil {
+				pass(nil, err)
+			} else if asleep != nil {
+				c.Send(asleep)
+			} else {
+				pass(c.caller.worker.hold(c.caller.ctx, at))
+			}
 		}()
 	}
 }
 
 func (c *carrier) Send(down *pb.MatchDownlink) {
+	if down.GetAsleep() {
+		c.closed.Store(true)
+	}
 	c.caller.reply(&hopv1.Reply{Id: c.id, Downlink: down})
 }
 

@@ -11,6 +11,12 @@
 // An api's [Router] keeps one authenticated stream to every live [Worker]. Calls and links share it,
 // each under an id, and whatever is waiting goes out in one message.
 //
+// # Sleep
+//
+// An idle match gives up its lease with a time to wake, and its links end. No process keeps anything for it.
+// A call, an uplink with news, or the sweep at that time claims it again. Its game has no link by then, so the new
+// holder calls it: through every api, to every connection of that tenant. A call may be lost, since it is repeated.
+//
 // # Failure
 //
 // A lapsed heartbeat only permits a takeover. A worker that is told to stop saves its matches and frees

@@ -30,6 +30,11 @@ func (w *Worker) holding(at Address) *matches.Match {
 
 // hold returns a match that runs here, and claims it first if it may.
 func (w *Worker) hold(ctx context.Context, at Address) (*matches.Match, error) {
+	return w.holdFor(ctx, at, false)
+}
+
+// holdFor is hold for a caller, or for the sweep, which wakes no match before its time.
+func (w *Worker) holdFor(ctx context.Context, at Address, sweeping bool) (*matches.Match, error) {
 	if m := w.holding(at); m != nil {
 		return m, nil
 	}
@@ -43,7 +48,7 @@ func (w *Worker) hold(ctx context.Context, at Address) (*matches.Match, error) {
 		// Others may be waiting for this load, so it outlives the caller that began it.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
 		defer cancel()
-		return w.claim(ctx, at)
+		return w.claim(ctx, at, sweeping)
 	})
 	if err != nil {
 		return nil, err
@@ -51,7 +56,7 @@ func (w *Worker) hold(ctx context.Context, at Address) (*matches.Match, error) {
 	return m.(*matches.Match), nil
 }
 
-func (w *Worker) claim(ctx context.Context, at Address) (*matches.Match, error) {
+func (w *Worker) claim(ctx context.Context, at Address, sweeping bool) (*matches.Match, error) {
 	// Counting the claim keeps a drain from freeing the leases before this one is taken.
 	w.mu.Lock()
 	if w.draining {
@@ -62,7 +67,7 @@ func (w *Worker) claim(ctx context.Context, at Address) (*matches.Match, error) 
 	w.mu.Unlock()
 	defer w.running.Done()
 
-	epoch, err := w.Store.For(at.Tenant).ClaimLease(ctx, db.ClaimLeaseParams{Match: at.Match, Worker: w.id, Lease: lease.Seconds()})
+	epoch, err := w.Store.For(at.Tenant).ClaimLease(ctx, db.ClaimLeaseParams{Match: at.Match, Worker: w.id, Lease: lease.Seconds(), Sweeping: sweeping})
 	if store.IsNotFound(err) {
 		return nil, errMoved
 	} else if err != nil {

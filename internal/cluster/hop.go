@@ -13,6 +13,7 @@ import (
 	"github.com/seatline/seatline/gen/seatline/cluster/v1/clusterv1connect"
 	"github.com/seatline/seatline/internal/cluster/sendqueue"
 	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/store"
 )
 
 // hop is an api's stream to one worker. Once it has ended it is never used again.
@@ -20,6 +21,7 @@ type hop struct {
 	worker   string
 	pools    Pools
 	wake     func(topic string)
+	wanted   func(Address)
 	requests *sendqueue.Queue[*hopv1.Request]
 	hangUp   context.CancelFunc
 	up       atomic.Bool
@@ -77,6 +79,10 @@ func (h *hop) run(ctx context.Context, client connecthttp.HTTPClient, url, secre
 func (h *hop) dispatch(reply *hopv1.Reply) {
 	if topic := reply.GetWake(); topic != "" {
 		h.wake(topic)
+		return
+	}
+	if w := reply.GetWanted(); w != nil {
+		h.wanted(Address{store.Tenant{Studio: w.GetStudio(), Env: w.GetEnv()}, w.GetMatch()})
 		return
 	}
 	h.mu.Lock()

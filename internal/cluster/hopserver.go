@@ -100,7 +100,7 @@ func (c *caller) serve(req *hopv1.Request) {
 		if c.links[id] == nil {
 			c.links[id] = &carrier{caller: c, id: id}
 		}
-		c.links[id].deliver(at, req.GetUplink())
+		c.links[id].deliver(at, req.GetUplink(), req.GetRepeated())
 	default:
 		ctx, cancel := context.WithCancel(c.ctx)
 		c.mu.Lock()

@@ -12,7 +12,8 @@ import (
 // maxWaitingUplinks bounds what a link keeps while it looks for its match's holder. The game sends the rest again.
 const maxWaitingUplinks = 16
 
-// Link is the api's end of one match on one of a game's connections. It follows the match between workers.
+// Link is the api's end of one match on one of a game's connections. It follows the match between workers,
+// and closes when the match falls asleep.
 type Link struct {
 	router *Router
 	ctx    context.Context
@@ -89,6 +90,10 @@ func (l *Link) attach(h *hop) error {
 		return nil
 	}
 	id, err := h.register(func(reply *hopv1.Reply, err error) {
+		if reply.GetDownlink().GetAsleep() {
+			l.Close()
+			l.router.routes.Remove(l.at)
+		}
 		if err == nil {
 			l.down(reply.GetDownlink())
 		} else {
@@ -101,11 +106,12 @@ func (l *Link) attach(h *hop) error {
 	})
 	if err == nil {
 		l.hop, l.id = h, id
-		if len(l.waiting) == 0 {
+		repeated := len(l.waiting) == 0
+		if repeated {
 			l.waiting = append(l.waiting, l.last)
 		}
 		for _, up := range l.waiting {
-			err = errors.Join(err, h.send(l.at, &hopv1.Request{Id: id, Uplink: up}))
+			err = errors.Join(err, h.send(l.at, &hopv1.Request{Id: id, Uplink: up, Repeated: repeated}))
 		}
 		if l.waiting = nil; err != nil {
 			l.detach()

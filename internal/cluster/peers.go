@@ -18,6 +18,7 @@ type peers struct {
 	store  *store.Store
 	secret string
 	wake   func(topic string)
+	wanted func(Address)
 	log    *slog.Logger
 
 	mu   sync.RWMutex
@@ -68,7 +69,7 @@ func (p *peers) run(ctx context.Context) {
 func (p *peers) dial(ctx context.Context, client *http.Client, w db.ListWorkersRow, streams *sync.WaitGroup) *hop {
 	life, hangUp := context.WithCancel(ctx)
 	h := &hop{
-		worker: w.ID, pools: Pools{w.Live, w.Batch}, wake: p.wake, hangUp: hangUp, open: map[uint64]receiver{},
+		worker: w.ID, pools: Pools{w.Live, w.Batch}, wake: p.wake, wanted: p.wanted, hangUp: hangUp, open: map[uint64]receiver{},
 		requests: sendqueue.New[*hopv1.Request](hopBatchBytes, hopQueueBytes),
 	}
 	log := p.log.With("worker", w.ID, "url", w.Address)

@@ -22,12 +22,17 @@ type Router struct {
 	store  *store.Store
 	peers  peers
 	routes *lru.Cache[Address, string]
+	games  *games
 }
 
 // NewRouter makes a router that reaches no worker until Run. Workers' wake-ups go to wake, which must not block.
 func NewRouter(st *store.Store, secret string, wake func(topic string), log *slog.Logger) *Router {
 	routes, _ := lru.New[Address, string](knownRoutes) // fails only for a size below one
-	return &Router{store: st, routes: routes, peers: peers{store: st, secret: secret, wake: wake, log: log, hops: map[string]*hop{}}}
+	games := &games{listeners: map[store.Tenant]map[*listener]struct{}{}}
+	return &Router{
+		store: st, routes: routes, games: games,
+		peers: peers{store: st, secret: secret, wake: wake, wanted: games.call, log: log, hops: map[string]*hop{}},
+	}
 }
 
 // Run keeps the router's streams until ctx ends.

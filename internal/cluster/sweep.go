@@ -11,12 +11,13 @@ import (
 )
 
 const (
-	sweepEvery    = 2 * time.Second
+	sweepEvery = 2 * time.Second
+	// orphansAtOnce bounds the matches that one sweep takes over, and again those that it wakes.
 	orphansAtOnce = 100
 )
 
-// sweep makes sure that every open match runs somewhere, even one that no api asks for:
-// only a holder can see that it has been abandoned.
+// sweep makes sure that every open match runs somewhere unless it sleeps, even one that no api asks for:
+// only a holder can see that it has been abandoned, or that a deadline has come.
 func (w *Worker) sweep(ctx context.Context) {
 	every(ctx, sweepEvery, func(ctx context.Context) {
 		if w.Ready() != nil {
@@ -61,8 +62,8 @@ func (w *Worker) adoptOrphans(ctx context.Context) error {
 }
 
 func (w *Worker) takeUp(ctx context.Context, at Address) error {
-	if _, err := w.hold(ctx, at); !errors.Is(err, errMoved) {
+	if _, err := w.holdFor(ctx, at, true); !errors.Is(err, errMoved) {
 		return err
 	}
-	return nil // another worker was first
+	return nil // another worker was first, or it sleeps
 }

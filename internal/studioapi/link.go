@@ -5,19 +5,16 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"time"
 
 	"connectrpc.com/connect/v2"
 	"connectrpc.com/connect/v2/connecthttp"
 	"connectrpc.com/connect/v2/connectproto"
 	"github.com/go-chi/chi/v5"
 
-	v1 "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/lobby"
-	"github.com/seatline/seatline/internal/store"
 )
 
 const maxUplinkBytes = 4 << 20
@@ -52,7 +49,7 @@ func (s *linkService) Stream(ctx context.Context, stream seatlinev1connect.LinkS
 	if err := stream.SendHeaders(); err != nil {
 		return err
 	}
-	err := s.carry(ctx, principal(ctx).Tenant, callKey(ctx), stream.Send, func(c *connection) error {
+	err := s.carry(ctx, principal(ctx).Tenant, callKey(ctx), stream.Send, func(c lasting) error {
 		up, err := stream.Receive()
 		if err == nil {
 			c.take(up)
@@ -63,31 +60,4 @@ func (s *linkService) Stream(ctx context.Context, stream seatlinev1connect.LinkS
 		return nil
 	}
 	return err
-}
-
-// carry runs a lasting connection until it fails, its key is revoked or the replica stops.
-// Each call of read handles one message from the game.
-func (s *linkService) carry(ctx context.Context, t store.Tenant, key string, write func(*v1.Downlink) error, read func(*connection) error) error {
-	c := s.connect(ctx, t)
-	defer c.close()
-	go func() {
-		for c.ctx.Err() == nil {
-			if err := read(c); err != nil {
-				c.hangUp(err)
-			}
-		}
-	}()
-	go func() {
-		for {
-			select {
-			case <-time.After(keyFreshFor):
-			case <-c.ctx.Done():
-				return
-			}
-			if _, err := s.keys.Authenticate(c.ctx, key); fault.Is(err, fault.BadToken) {
-				c.hangUp(err)
-			}
-		}
-	}()
-	return c.out.Drain(c.ctx, func(batch []*v1.MatchDownlink) error { return write(&v1.Downlink{Matches: batch}) })
 }

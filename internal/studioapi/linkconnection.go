@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	v1 "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/cluster"
@@ -29,7 +30,11 @@ type connection struct {
 	ctx     context.Context
 	hangUp  context.CancelCauseFunc
 	unwatch func() bool
-	out     *sendqueue.Queue[*v1.MatchDownlink]
+	out     *sendqueue.Queue[outgoing]
+	// wanted counts the ids that wait in out.
+	wanted atomic.Int32
+	// linked is signalled when a resting connection gets a link.
+	linked chan struct{}
 
 	mu    sync.Mutex
 	links map[string]*cluster.Link // nil once closed
@@ -37,8 +42,8 @@ type connection struct {
 
 func (s *linkService) connect(ctx context.Context, t store.Tenant) *connection {
 	c := &connection{
-		service: s, tenant: t, links: map[string]*cluster.Link{},
-		out: sendqueue.New[*v1.MatchDownlink](matches.MaxDownlinkWeight, maxBacklogWeight),
+		service: s, tenant: t, links: map[string]*cluster.Link{}, linked: make(chan struct{}, 1),
+		out: sendqueue.New[outgoing](matches.MaxDownlinkWeight, maxBacklogWeight),
 	}
 	c.ctx, c.hangUp = context.WithCancelCause(ctx)
 	c.unwatch = context.AfterFunc(s.stopping, func() { c.hangUp(errStopping) })
@@ -88,6 +93,12 @@ func (c *connection) link(match string) *cluster.Link {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.links != nil && c.links[match] == nil && len(c.links) < maxConnectionMatches {
+		if len(c.links) == 0 {
+			select {
+			case c.linked <- struct{}{}:
+			default:
+			}
+		}
 		at := cluster.Address{Tenant: c.tenant, Match: match}
 		c.links[match] = c.service.router.Link(c.ctx, at, c.send, func(err error) {
 			if errors.Is(err, cluster.ErrEnded) {
@@ -100,8 +111,30 @@ func (c *connection) link(match string) *cluster.Link {
 	return c.links[match]
 }
 
+// repeat is take for a heartbeat that the game did not send. It opens no link, which could wake a match.
+func (c *connection) repeat(up *v1.MatchUplink) {
+	c.mu.Lock()
+	link := c.links[up.GetMatch()]
+	c.mu.Unlock()
+	if link != nil {
+		link.Send(up)
+	}
+}
+
+// resting reports whether the connection only listens.
+func (c *connection) resting() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.links) == 0
+}
+
+func endsLink(down *v1.MatchDownlink) bool {
+	code := fault.Code(down.GetError().GetCode())
+	return down.GetResult() != nil || down.GetAsleep() || code == fault.NotFound || code == fault.Replaced
+}
+
 func (c *connection) send(down *v1.MatchDownlink) {
-	if down.GetResult() != nil || down.GetError().GetCode() == string(fault.NotFound) {
+	if endsLink(down) {
 		c.mu.Lock()
 		link := c.links[down.GetMatch()]
 		delete(c.links, down.GetMatch())
@@ -110,13 +143,7 @@ func (c *connection) send(down *v1.MatchDownlink) {
 			link.Close()
 		}
 	}
-	if !c.out.Put(down, downlinkWeight(down)) {
-		c.hangUp(fault.New(fault.Busy, "the game is not reading its commands"))
-	}
-}
-
-func downlinkWeight(down *v1.MatchDownlink) int {
-	return matches.Weight(down) + len(down.GetCommands())*matches.Weight(nil)
+	c.put(outgoing{match: down}, matches.Weight(down)+len(down.GetCommands())*matches.Weight(nil))
 }
 
 // sendResult answers for a match that no worker holds, because it has ended or was never this tenant's.

@@ -52,7 +52,7 @@ func (s *linkService) serveSocket(w http.ResponseWriter, r *http.Request) {
 		defer cancel()
 		return socket.Write(ctx, kind, data)
 	}
-	err = s.carry(r.Context(), caller.Tenant, key, write, func(c *connection) error {
+	err = s.carry(r.Context(), caller.Tenant, key, write, func(c lasting) error {
 		kind, data, err := socket.Read(ctx)
 		if err != nil {
 			return err

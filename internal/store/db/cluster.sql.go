@@ -30,26 +30,34 @@ func (q *Queries) CheckLease(ctx context.Context, arg CheckLeaseParams) (int64, 
 
 const claimLease = `-- name: ClaimLease :one
 UPDATE match_leases l SET holder = $1::text, epoch = l.epoch + 1, wake_at = NULL
-WHERE l.match = $2 AND l.studio_id = current_studio() AND l.env = current_env() AND l.epoch = (
+WHERE l.match = $2 AND l.studio_id = current_studio() AND l.env = current_env()
+  AND (NOT $3::boolean OR l.wake_at IS NULL OR l.wake_at <= now()) AND l.epoch = (
     SELECT seen.epoch FROM match_leases seen
     WHERE seen.match = $2 AND (seen.holder IS NULL OR seen.holder = $1::text OR (
-        NOT EXISTS (SELECT FROM workers w WHERE w.id = seen.holder AND w.beat_at > now() - make_interval(secs => $3::float8))
+        NOT EXISTS (SELECT FROM workers w WHERE w.id = seen.holder AND w.beat_at > now() - make_interval(secs => $4::float8))
         AND EXISTS (SELECT FROM workers me WHERE me.id = $1::text
-                    AND me.beat_at > now() - make_interval(secs => $3::float8)
-                    AND me.steady_since < now() - make_interval(secs => $3::float8)))))
+                    AND me.beat_at > now() - make_interval(secs => $4::float8)
+                    AND me.steady_since < now() - make_interval(secs => $4::float8)))))
 RETURNING l.epoch
 `
 
 type ClaimLeaseParams struct {
-	Worker string
-	Match  string
-	Lease  float64
+	Worker   string
+	Match    string
+	Sweeping bool
+	Lease    float64
 }
 
 // Only a worker that has itself been heard for a whole lease may judge another lapsed. After an outage
-// of the database that gives every holder time to be heard again.
+// of the database that gives every holder time to be heard again. A sweep leaves alone a match that has
+// fallen asleep since it was listed.
 func (q *Queries) ClaimLease(ctx context.Context, arg ClaimLeaseParams) (int64, error) {
-	row := q.db.QueryRow(ctx, claimLease, arg.Worker, arg.Match, arg.Lease)
+	row := q.db.QueryRow(ctx, claimLease,
+		arg.Worker,
+		arg.Match,
+		arg.Sweeping,
+		arg.Lease,
+	)
 	var epoch int64
 	err := row.Scan(&epoch)
 	return epoch, err
@@ -82,6 +90,23 @@ func (q *Queries) GetLease(ctx context.Context, match string) (*string, error) {
 	var holder *string
 	err := row.Scan(&holder)
 	return holder, err
+}
+
+const getLeaseState = `-- name: GetLeaseState :one
+SELECT epoch, (wake_at IS NOT NULL)::boolean AS asleep FROM match_leases
+WHERE match = $1 AND studio_id = current_studio() AND env = current_env()
+`
+
+type GetLeaseStateRow struct {
+	Epoch  int64
+	Asleep bool
+}
+
+func (q *Queries) GetLeaseState(ctx context.Context, match string) (GetLeaseStateRow, error) {
+	row := q.db.QueryRow(ctx, getLeaseState, match)
+	var i GetLeaseStateRow
+	err := row.Scan(&i.Epoch, &i.Asleep)
+	return i, err
 }
 
 const heartbeat = `-- name: Heartbeat :one
@@ -165,11 +190,14 @@ func (q *Queries) ListHeldLeases(ctx context.Context, worker string) ([]ListHeld
 }
 
 const listOrphans = `-- name: ListOrphans :many
-SELECT l.match, l.studio_id, l.env FROM match_leases l
-WHERE (l.wake_at IS NULL OR l.wake_at <= now())
-  AND NOT EXISTS (SELECT FROM workers w WHERE w.id = l.holder AND w.beat_at > now() - make_interval(secs => $1::float8))
-ORDER BY random()
-LIMIT $2
+(SELECT l.match, l.studio_id, l.env FROM match_leases l
+ WHERE l.wake_at IS NULL
+   AND NOT EXISTS (SELECT FROM workers w WHERE w.id = l.holder AND w.beat_at > now() - make_interval(secs => $1::float8))
+ ORDER BY random() LIMIT $2::integer)
+UNION ALL
+(SELECT due.match, due.studio_id, due.env
+ FROM (SELECT match, studio_id, env FROM match_leases WHERE wake_at <= now() ORDER BY wake_at LIMIT 1000) due
+ ORDER BY random() LIMIT $2::integer)
 `
 
 type ListOrphansParams struct {
@@ -183,6 +211,8 @@ type ListOrphansRow struct {
 	Env      string
 }
 
+// A page of matches that have lost their holder, then a page of those that are due to wake, so that a burst of
+// the second delays none of the first. Neither part reads a lease that sleeps on. Chance spreads them over the workers.
 func (q *Queries) ListOrphans(ctx context.Context, arg ListOrphansParams) ([]ListOrphansRow, error) {
 	rows, err := q.db.Query(ctx, listOrphans, arg.Lease, arg.PageSize)
 	if err != nil {

@@ -118,10 +118,12 @@ type Request struct {
 	Env    string                 `protobuf:"bytes,3,opt,name=env,proto3" json:"env,omitempty"`
 	Match  string                 `protobuf:"bytes,4,opt,name=match,proto3" json:"match,omitempty"`
 	// The operation to call, with its JSON argument.
-	Op            string          `protobuf:"bytes,5,opt,name=op,proto3" json:"op,omitempty"`
-	Body          []byte          `protobuf:"bytes,6,opt,name=body,proto3" json:"body,omitempty"`
-	Uplink        *v1.MatchUplink `protobuf:"bytes,7,opt,name=uplink,proto3" json:"uplink,omitempty"`
-	Cancel        bool            `protobuf:"varint,8,opt,name=cancel,proto3" json:"cancel,omitempty"`
+	Op     string          `protobuf:"bytes,5,opt,name=op,proto3" json:"op,omitempty"`
+	Body   []byte          `protobuf:"bytes,6,opt,name=body,proto3" json:"body,omitempty"`
+	Uplink *v1.MatchUplink `protobuf:"bytes,7,opt,name=uplink,proto3" json:"uplink,omitempty"`
+	Cancel bool            `protobuf:"varint,8,opt,name=cancel,proto3" json:"cancel,omitempty"`
+	// The api sends this uplink again by itself, so it is no reason to wake a match.
+	Repeated      bool `protobuf:"varint,9,opt,name=repeated,proto3" json:"repeated,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -212,7 +214,14 @@ func (x *Request) GetCancel() bool {
 	return false
 }
 
-// A call's one answer, or one of a link's downlinks. An error ends either.
+func (x *Request) GetRepeated() bool {
+	if x != nil {
+		return x.Repeated
+	}
+	return false
+}
+
+// A call's one answer, or one of a link's downlinks. An error ends either, and `asleep` ends a link.
 type Reply struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Id       uint64                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -221,7 +230,9 @@ type Reply struct {
 	Code     string                 `protobuf:"bytes,4,opt,name=code,proto3" json:"code,omitempty"`
 	Message  string                 `protobuf:"bytes,5,opt,name=message,proto3" json:"message,omitempty"`
 	// With no id: the api should wake whoever watches this topic.
-	Wake          string `protobuf:"bytes,6,opt,name=wake,proto3" json:"wake,omitempty"`
+	Wake string `protobuf:"bytes,6,opt,name=wake,proto3" json:"wake,omitempty"`
+	// With no id: the api should name this match to its tenant's games.
+	Wanted        *Wanted `protobuf:"bytes,7,opt,name=wanted,proto3" json:"wanted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -298,6 +309,74 @@ func (x *Reply) GetWake() string {
 	return ""
 }
 
+func (x *Reply) GetWanted() *Wanted {
+	if x != nil {
+		return x.Wanted
+	}
+	return nil
+}
+
+// A match that has not heard its game.
+type Wanted struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Studio        string                 `protobuf:"bytes,1,opt,name=studio,proto3" json:"studio,omitempty"`
+	Env           string                 `protobuf:"bytes,2,opt,name=env,proto3" json:"env,omitempty"`
+	Match         string                 `protobuf:"bytes,3,opt,name=match,proto3" json:"match,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Wanted) Reset() {
+	*x = Wanted{}
+	mi := &file_seatline_cluster_v1_hop_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Wanted) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Wanted) ProtoMessage() {}
+
+func (x *Wanted) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_cluster_v1_hop_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Wanted.ProtoReflect.Descriptor instead.
+func (*Wanted) Descriptor() ([]byte, []int) {
+	return file_seatline_cluster_v1_hop_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Wanted) GetStudio() string {
+	if x != nil {
+		return x.Studio
+	}
+	return ""
+}
+
+func (x *Wanted) GetEnv() string {
+	if x != nil {
+		return x.Env
+	}
+	return ""
+}
+
+func (x *Wanted) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
 var File_seatline_cluster_v1_hop_proto protoreflect.FileDescriptor
 
 const file_seatline_cluster_v1_hop_proto_rawDesc = "" +
@@ -306,7 +385,7 @@ const file_seatline_cluster_v1_hop_proto_rawDesc = "" +
 	"\bRequests\x128\n" +
 	"\brequests\x18\x01 \x03(\v2\x1c.seatline.cluster.v1.RequestR\brequests\"?\n" +
 	"\aReplies\x124\n" +
-	"\areplies\x18\x01 \x03(\v2\x1a.seatline.cluster.v1.ReplyR\areplies\"\xc7\x01\n" +
+	"\areplies\x18\x01 \x03(\v2\x1a.seatline.cluster.v1.ReplyR\areplies\"\xe3\x01\n" +
 	"\aRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x16\n" +
 	"\x06studio\x18\x02 \x01(\tR\x06studio\x12\x10\n" +
@@ -315,14 +394,20 @@ const file_seatline_cluster_v1_hop_proto_rawDesc = "" +
 	"\x02op\x18\x05 \x01(\tR\x02op\x12\x12\n" +
 	"\x04body\x18\x06 \x01(\fR\x04body\x120\n" +
 	"\x06uplink\x18\a \x01(\v2\x18.seatline.v1.MatchUplinkR\x06uplink\x12\x16\n" +
-	"\x06cancel\x18\b \x01(\bR\x06cancel\"\xa5\x01\n" +
+	"\x06cancel\x18\b \x01(\bR\x06cancel\x12\x1a\n" +
+	"\brepeated\x18\t \x01(\bR\brepeated\"\xda\x01\n" +
 	"\x05Reply\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
 	"\x04body\x18\x02 \x01(\fR\x04body\x126\n" +
 	"\bdownlink\x18\x03 \x01(\v2\x1a.seatline.v1.MatchDownlinkR\bdownlink\x12\x12\n" +
 	"\x04code\x18\x04 \x01(\tR\x04code\x12\x18\n" +
 	"\amessage\x18\x05 \x01(\tR\amessage\x12\x12\n" +
-	"\x04wake\x18\x06 \x01(\tR\x04wake2V\n" +
+	"\x04wake\x18\x06 \x01(\tR\x04wake\x123\n" +
+	"\x06wanted\x18\a \x01(\v2\x1b.seatline.cluster.v1.WantedR\x06wanted\"H\n" +
+	"\x06Wanted\x12\x16\n" +
+	"\x06studio\x18\x01 \x01(\tR\x06studio\x12\x10\n" +
+	"\x03env\x18\x02 \x01(\tR\x03env\x12\x14\n" +
+	"\x05match\x18\x03 \x01(\tR\x05match2V\n" +
 	"\n" +
 	"HopService\x12H\n" +
 	"\x05Carry\x12\x1d.seatline.cluster.v1.Requests\x1a\x1c.seatline.cluster.v1.Replies(\x010\x01B\xd1\x01\n" +
@@ -340,27 +425,29 @@ func file_seatline_cluster_v1_hop_proto_rawDescGZIP() []byte {
 	return file_seatline_cluster_v1_hop_proto_rawDescData
 }
 
-var file_seatline_cluster_v1_hop_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_seatline_cluster_v1_hop_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_seatline_cluster_v1_hop_proto_goTypes = []any{
 	(*Requests)(nil),         // 0: seatline.cluster.v1.Requests
 	(*Replies)(nil),          // 1: seatline.cluster.v1.Replies
 	(*Request)(nil),          // 2: seatline.cluster.v1.Request
 	(*Reply)(nil),            // 3: seatline.cluster.v1.Reply
-	(*v1.MatchUplink)(nil),   // 4: seatline.v1.MatchUplink
-	(*v1.MatchDownlink)(nil), // 5: seatline.v1.MatchDownlink
+	(*Wanted)(nil),           // 4: seatline.cluster.v1.Wanted
+	(*v1.MatchUplink)(nil),   // 5: seatline.v1.MatchUplink
+	(*v1.MatchDownlink)(nil), // 6: seatline.v1.MatchDownlink
 }
 var file_seatline_cluster_v1_hop_proto_depIdxs = []int32{
 	2, // 0: seatline.cluster.v1.Requests.requests:type_name -> seatline.cluster.v1.Request
 	3, // 1: seatline.cluster.v1.Replies.replies:type_name -> seatline.cluster.v1.Reply
-	4, // 2: seatline.cluster.v1.Request.uplink:type_name -> seatline.v1.MatchUplink
-	5, // 3: seatline.cluster.v1.Reply.downlink:type_name -> seatline.v1.MatchDownlink
-	0, // 4: seatline.cluster.v1.HopService.Carry:input_type -> seatline.cluster.v1.Requests
-	1, // 5: seatline.cluster.v1.HopService.Carry:output_type -> seatline.cluster.v1.Replies
-	5, // [5:6] is the sub-list for method output_type
-	4, // [4:5] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	5, // 2: seatline.cluster.v1.Request.uplink:type_name -> seatline.v1.MatchUplink
+	6, // 3: seatline.cluster.v1.Reply.downlink:type_name -> seatline.v1.MatchDownlink
+	4, // 4: seatline.cluster.v1.Reply.wanted:type_name -> seatline.cluster.v1.Wanted
+	0, // 5: seatline.cluster.v1.HopService.Carry:input_type -> seatline.cluster.v1.Requests
+	1, // 6: seatline.cluster.v1.HopService.Carry:output_type -> seatline.cluster.v1.Replies
+	6, // [6:7] is the sub-list for method output_type
+	5, // [5:6] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_seatline_cluster_v1_hop_proto_init() }
@@ -374,7 +461,7 @@ func file_seatline_cluster_v1_hop_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_seatline_cluster_v1_hop_proto_rawDesc), len(file_seatline_cluster_v1_hop_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
