@@ -24,7 +24,9 @@ type WorkerConfig struct {
 	// URL is where apis reach this worker, and Secret what they must show.
 	URL, Secret string
 	Pools       Pools
-	Log         *slog.Logger
+	// SleepAfter is for [matches.Config].
+	SleepAfter time.Duration
+	Log        *slog.Logger
 }
 
 // Worker holds matches.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"net"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 	"golang.org/x/sync/errgroup"
@@ -26,14 +27,16 @@ type Worker struct {
 	ClusterSecret string
 	// Pools is both if it is zero.
 	Pools cluster.Pools
-	Log   *slog.Logger
+	// SleepAfter is how long a match stays on the worker with nothing to do. It is 30 s if it is zero.
+	SleepAfter time.Duration
+	Log        *slog.Logger
 }
 
 // Run serves until ctx ends, then saves its matches and frees them for other workers.
 func (w Worker) Run(ctx context.Context) error {
 	worker := cluster.NewWorker(cluster.WorkerConfig{
 		Store: w.Store, Tenants: tenants.New(w.Store), Engine: w.Engine, URL: w.URL, Secret: w.ClusterSecret, Log: w.Log,
-		Pools: cmp.Or(w.Pools, cluster.Pools{Live: true, Batch: true}),
+		Pools: cmp.Or(w.Pools, cluster.Pools{Live: true, Batch: true}), SleepAfter: w.SleepAfter,
 	})
 	mux := chi.NewRouter()
 	worker.Mount(mux)
