@@ -152,7 +152,7 @@ func TestARecordThatCannotBeReplayed(t *testing.T) {
 	for want, past := range map[string]hosted.Past{
 		"ended sooner":  pastOf(1, 6, seated),
 		"out of place":  pastOf(1, 3, `[4,"west","lead","intent",{},"bot"]`),
-		"unknown kind":  pastOf(1, 3, `[0,"west","lead","pause",{}]`),
+		"unknown kind":  pastOf(1, 3, `[0,"west","lead","weather",{}]`),
 		"is too short":  pastOf(1, 3, `[0,"west"]`),
 		"seat's change": pastOf(1, 3, `[0,"west","lead","seat",7]`),
 		unread.Error():  {Seq: 1, Entries: func(yield func([]byte, error) bool) { yield(nil, unread) }},

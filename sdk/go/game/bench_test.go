@@ -57,7 +57,8 @@ func benchmarkFrame(b *testing.B, adapter Adapter) {
 		intents = append(intents, &pb.Command{Kind: &pb.Command_Apply{Apply: &pb.Apply{Seat: seat, Intent: `{"kind":"hold"}`, Source: "policy"}}})
 	}
 	ch := newChannel("m", DefaultBufferBytes, slog.Default(), func() {})
-	m := newMatch(&pb.CreateMatchResponse{Match: match}, adapter, Definition{}, ch)
+	m := newMatch(&pb.CreateMatchResponse{Match: match}, Definition{}, ch)
+	m.adapter = adapter
 
 	var n int64
 	var wire []byte

@@ -2,9 +2,9 @@ package game
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
@@ -42,12 +42,15 @@ type command struct {
 // channel is one match's share of a link, and the only place where the game's goroutine and the
 // network's meet. This file has the game's side of it; exchange.go has the network's.
 type channel struct {
-	id      string
-	log     *slog.Logger
-	arrived bell   // there is mail for the game
-	flush   func() // there is something for the service
-	done    chan struct{}
-	job     bool
+	id         string
+	log        *slog.Logger
+	arrived    bell   // there is mail for the game
+	flush      func() // there is something for the service
+	stirred    func() // the match has woken, fallen asleep or ended
+	done       chan struct{}
+	job        bool
+	attachment int64
+	asleep     atomic.Bool // written under mu
 
 	mu          sync.Mutex
 	commands    []command
@@ -58,6 +61,7 @@ type channel struct {
 	outbox          outbox
 	tick            int64
 	overflowed      bool
+	idle            bool // as of the last commit
 	urgent          bool // send an uplink even with no frame
 	heardAt, sentAt time.Time
 	pausedUntil     time.Time
@@ -69,9 +73,14 @@ type channel struct {
 
 func newChannel(id string, bufferBytes int, log *slog.Logger, flush func()) *channel {
 	return &channel{
-		id: id, log: log.With("match", id), arrived: newBell(), flush: flush, done: make(chan struct{}),
+		id: id, log: log.With("match", id), arrived: newBell(), flush: flush, stirred: flush, done: make(chan struct{}),
 		outbox: outbox{limit: bufferBytes}, urgent: true,
 	}
+}
+
+// resume carries on from frames that another process made. Call it before the channel is on a link.
+func (c *channel) resume(attachment, seq, tick int64) {
+	c.attachment, c.tick, c.outbox.newest, c.outbox.received = attachment, tick, seq, seq
 }
 
 // mail is what one Tick or Poll finds.
@@ -89,34 +98,44 @@ func (c *channel) take() (mail, bool) {
 	c.takenAt = time.Now()
 	m := mail{
 		epoch: c.seen.epoch, commands: c.commands, submissions: c.submissions,
-		silent: c.takenAt.Sub(c.heardAt) >= silentAfter, congested: c.outbox.congested(),
+		silent: !c.asleep.Load() && c.takenAt.Sub(c.heardAt) >= silentAfter, congested: c.outbox.congested(),
 	}
 	c.commands, c.submissions = nil, nil
 	return m, !c.ended
 }
 
+// report is what came of one take.
+type report struct {
+	epoch, tick        int64
+	frames             []*seatlinev1.Frame
+	tookCommands, idle bool
+}
+
 // commit queues the frames that came of a take, and in the same breath confirms its epoch.
-func (c *channel) commit(epoch, tick int64, frames []*seatlinev1.Frame, tookCommands bool) {
+func (c *channel) commit(r report) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.ended {
 		return
 	}
-	c.tick, c.takenAt = tick, time.Time{}
-	if epoch == c.seen.epoch && epoch != c.confirmed.epoch {
+	c.tick, c.idle, c.takenAt = r.tick, r.idle, time.Time{}
+	if len(r.frames) > 0 || !r.idle {
+		c.wake()
+	}
+	if r.epoch == c.seen.epoch && r.epoch != c.confirmed.epoch {
 		// The new holder asked for none of these, and might take their refs for its own.
 		c.outbox.dropObservations(1, c.outbox.newest)
 		c.confirmed, c.urgent = c.seen, true
 	}
-	for _, f := range frames {
-		f.Tick = tick
+	for _, f := range r.frames {
+		f.Tick = r.tick
 		if c.outbox.push(f) > 0 && !c.overflowed {
 			c.overflowed = true
 			c.log.Warn("the frame buffer is full, so the record may be incomplete; raise Config.BufferBytes to outlast longer outages",
-				"tick", tick, "bufferBytes", c.outbox.limit)
+				"tick", r.tick, "bufferBytes", c.outbox.limit)
 		}
 	}
-	if c.urgent = c.urgent || tookCommands; c.urgent || len(frames) > 0 {
+	if c.urgent = c.urgent || r.tookCommands; c.urgent || len(r.frames) > 0 {
 		c.flush()
 	}
 }
@@ -133,45 +152,4 @@ func (c *channel) submit(sub *submission) error {
 	c.submissions = append(c.submissions, sub)
 	c.arrived.ring()
 	return nil
-}
-
-// finish ends the match with a result or an error. The first ending stands.
-func (c *channel) finish(result *seatlinev1.MatchResult, err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.ended {
-		return
-	}
-	c.ended, c.result = true, result
-	if err != nil {
-		c.err = fmt.Errorf("match %s: %w", c.id, err)
-	}
-	for _, sub := range c.submissions {
-		sub.answer(ErrGameOver)
-	}
-	c.commands, c.submissions, c.outbox = nil, nil, outbox{}
-	close(c.done)
-}
-
-// fail gives the match up, and says why in the log.
-func (c *channel) fail(err error, attrs ...any) {
-	if !c.isDone() {
-		c.log.Error("gave the match up", append([]any{"error", err}, attrs...)...)
-		c.finish(nil, err)
-	}
-}
-
-func (c *channel) isDone() bool {
-	select {
-	case <-c.done:
-		return true
-	default:
-		return false
-	}
-}
-
-func (c *channel) ending() (*seatlinev1.MatchResult, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.result, c.err
 }

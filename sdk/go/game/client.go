@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -32,9 +33,13 @@ type Client struct {
 	life    context.Context
 	stop    context.CancelFunc
 	running sync.WaitGroup
+
+	// These are sets: of match ids, and for creating of channels that close when a CreateMatch returns.
+	attaching, offering, creating sync.Map
 }
 
-// Dial checks the configuration and returns a client. The link connects when it has its first match.
+// Dial checks the configuration and returns a client. The link connects when it has its first match,
+// or at once with [Config.OnWanted].
 func Dial(cfg Config) (*Client, error) {
 	cfg, err := cfg.complete()
 	if err != nil {
@@ -50,6 +55,9 @@ func Dial(cfg Config) (*Client, error) {
 	c.Pool = seatlinev1connect.NewPoolServiceClient(rpc)
 	c.Simulators = seatlinev1connect.NewSimulatorServiceClient(rpc)
 	c.life, c.stop = context.WithCancel(context.Background())
+	if cfg.OnWanted != nil {
+		c.addLink(c.offer) // Every link hears of every match, so one is enough.
+	}
 	return c, nil
 }
 
@@ -60,7 +68,7 @@ func (c *Client) Close() {
 	c.stop()
 	c.running.Wait()
 	for _, l := range c.links {
-		for _, ch := range l.live() {
+		for _, ch := range l.all() {
 			ch.finish(nil, ErrClosed)
 		}
 	}
@@ -74,6 +82,7 @@ func (c *Client) CreateMatch(ctx context.Context, req *seatlinev1.CreateMatchReq
 	if err := def.check(); err != nil {
 		return nil, fmt.Errorf("create a match: %w", err)
 	}
+	defer c.noteCreation()()
 	created, err := c.Matches.CreateMatch(ctx, req)
 	if err != nil {
 		return nil, fmt.Errorf("create a match: %w", explain(err))
@@ -89,32 +98,47 @@ func (c *Client) CreateMatch(ctx context.Context, req *seatlinev1.CreateMatchReq
 	return m, nil
 }
 
+func (c *Client) newMatch(created *seatlinev1.CreateMatchResponse, def Definition) *Match {
+	m := newMatch(created, def, newChannel(created.GetMatch().GetId(), c.cfg.BufferBytes, c.cfg.Log, func() {}))
+	m.client = c
+	return m
+}
+
 func (c *Client) open(created *seatlinev1.CreateMatchResponse, def Definition) (*Match, error) {
-	adapter, err := newAdapter(def, SetupOf(created.GetMatch()))
-	if err != nil {
+	m := c.newMatch(created, def)
+	if err := m.makeGame(def, nil); err != nil {
 		return nil, err
 	}
+	return m, c.join(m)
+}
+
+// join puts a match on a link that has room.
+func (c *Client) join(m *Match) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.life.Err() != nil {
-		return nil, ErrClosed
+		return ErrClosed
 	}
-	l := c.linkWithRoom()
-	ch := newChannel(created.GetMatch().GetId(), c.cfg.BufferBytes, c.cfg.Log, l.flush)
-	m := newMatch(created, adapter, def, ch)
-	m.client = c
-	l.attach(ch)
-	return m, nil
-}
-
-func (c *Client) linkWithRoom() *link {
 	for _, l := range c.links {
-		if len(l.live()) < maxMatches {
-			return l
+		if l.count() < maxMatches {
+			l.attach(m.channel)
+			return nil
 		}
 	}
-	l := newLink(c.carrier, c.cfg.Log)
+	c.addLink(nil).attach(m.channel)
+	return nil
+}
+
+func (c *Client) addLink(unknown func(matchID string)) *link {
+	l := newLink(c.carrier, c.cfg.Log, unknown)
 	c.links = append(c.links, l)
 	c.running.Go(func() { l.run(c.life) })
 	return l
+}
+
+// holds says whether a match is on one of the client's links.
+func (c *Client) holds(matchID string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.ContainsFunc(c.links, func(l *link) bool { return l.channel(matchID) != nil })
 }

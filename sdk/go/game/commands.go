@@ -1,10 +1,6 @@
 package game
 
-import (
-	"google.golang.org/protobuf/proto"
-
-	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
-)
+import seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
 
 // read acts on all that has come since the last Tick or Poll.
 func (m *Match) read(mail mail) {
@@ -12,7 +8,11 @@ func (m *Match) read(mail mail) {
 	if !m.greeted && !m.local {
 		m.greeted = true
 		for _, s := range m.seats {
-			m.inform(s)
+			if m.attached {
+				m.reseat(s) // The seats may have changed since the record's last word.
+			} else {
+				m.inform(s)
+			}
 		}
 	}
 	if m.started && !m.lockstep && !m.over {
@@ -26,6 +26,7 @@ func (m *Match) read(mail mail) {
 	for _, sub := range mail.submissions {
 		sub.answer(m.applyHuman(sub))
 	}
+	m.reviewSequences()
 }
 
 // enter voids the requests of an earlier holder of the match. Its open decisions stay open.
@@ -33,9 +34,10 @@ func (m *Match) enter(epoch int64) {
 	if epoch == m.epoch {
 		return
 	}
-	m.epoch, m.resumed, m.singles = epoch, false, nil
+	m.epoch, m.resumed, m.singles, m.watches = epoch, false, nil, nil
+	m.boards.covered = 0 // The new holder may have to judge some signals again.
 	for _, s := range m.seats {
-		s.standing = nil
+		s.standing.request, s.stream.request = nil, nil
 	}
 }
 
@@ -45,10 +47,7 @@ func (m *Match) obey(c *seatlinev1.Command) {
 		m.start()
 	case *seatlinev1.Command_Seat:
 		if s := m.addressed(kind.Seat.GetSeat()); s != nil {
-			changed := s.echoed == nil || !proto.Equal(s.granted, kind.Seat)
-			if s.granted = kind.Seat; changed {
-				m.reseat(s)
-			}
+			m.grant(s, kind.Seat)
 		}
 	case *seatlinev1.Command_Observe:
 		if s := m.addressed(kind.Observe.GetSeat()); s != nil {
@@ -65,14 +64,24 @@ func (m *Match) obey(c *seatlinev1.Command) {
 		if s := m.addressed(kind.Answer.GetSeat()); s != nil {
 			s.turn.answer(kind.Answer)
 		}
+	case *seatlinev1.Command_Sequence:
+		if s := m.addressed(kind.Sequence.GetSeat()); s != nil {
+			m.beginSequence(s, kind.Sequence)
+		}
+	case *seatlinev1.Command_Boards:
+		m.takeBoards(kind.Boards)
+	case *seatlinev1.Command_Ruling:
+		m.takeRuling(kind.Ruling)
+	case *seatlinev1.Command_Watch:
+		m.watch(kind.Watch)
 	}
 }
 
 func (m *Match) start() {
 	m.started, m.resumed = true, true
 	for _, s := range m.seats {
-		if s.standing == nil {
-			s.turn.close()
+		if s.standing.request == nil {
+			s.turn.withdraw()
 		}
 	}
 	m.settle()
@@ -82,11 +91,15 @@ func (m *Match) request(s *seat, o *seatlinev1.Observe) {
 	switch {
 	case !o.GetStanding():
 		m.singles = append(m.singles, o)
+	case o.GetStream() && o.GetEvery() <= 0:
+		s.stream.request = nil
+	case o.GetStream():
+		s.stream.request = o
 	case o.GetEvery() <= 0:
-		s.standing = nil
-		s.turn.close()
+		s.standing.request = nil
+		s.turn.withdraw()
 	default:
-		s.standing = o
+		s.standing.request = o
 		s.turn.unasked = s.turn.decision != 0
 	}
 }

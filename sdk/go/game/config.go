@@ -38,6 +38,10 @@ type Config struct {
 	Log *slog.Logger
 	// BufferBytes bounds the frames that each match keeps until the service has stored them.
 	BufferBytes int
+	// OnWanted hears of each match of the key's environment that has woken and has no game, unless this client
+	// plays it. It may call [Client.Attach]; attaching to a match that another live process plays takes it away.
+	// It runs on a goroutine of its own, and after it returns is called again each second until the match has a game.
+	OnWanted func(matchID string)
 }
 
 // complete fills in the defaults, and refuses what cannot work.

@@ -1,6 +1,10 @@
 package game
 
-import seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
+import (
+	"slices"
+
+	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
+)
 
 // turn is a seat's part in the coming step.
 type turn struct {
@@ -12,6 +16,14 @@ type turn struct {
 }
 
 func (t *turn) close() { t.decision, t.unasked = 0, false }
+
+// withdraw closes a decision that nobody answered. Unless the seat has moved, it can be asked again in this tick.
+func (t *turn) withdraw() {
+	if t.decision != 0 && t.movedAt != t.decidedAt {
+		t.decidedAt = -1
+	}
+	t.close()
+}
 
 func (t *turn) answer(a *seatlinev1.Answer) {
 	if t.decision == 0 || t.decision != a.GetDecision() {
@@ -36,11 +48,11 @@ func (m *Match) openDecisions() {
 	}
 	turns, hasTurns := m.turns()
 	for i, s := range m.seats {
-		if s.standing == nil || s.team.out() || s.turn.decidedAt == m.tick {
+		if s.standing.request == nil || !commanded(s.granted) || s.sequence.passes() || s.team.out() || s.turn.decidedAt == m.tick {
 			continue
 		}
-		if hasTurns && turns.Awaiting(s.Seat) || !hasTurns && m.tick%s.standing.GetEvery() == 0 {
-			if m.decisions++; m.local {
+		if hasTurns && turns.Awaiting(s.Seat) || !hasTurns && m.tick%s.standing.request.GetEvery() == 0 {
+			if m.decisions++; m.local || m.attached {
 				// The record holds no count, and an agent's number must mean the same turn after a rebuild.
 				m.decisions = m.tick*int64(len(m.seats)) + int64(i) + 1
 			}
@@ -70,8 +82,8 @@ func (m *Match) awaitsAnyone() bool {
 // quietLimit is how many steps with nothing to show a lockstep match may make at full speed.
 const quietLimit = 4096
 
-// idling says that stepping faster than the tick rate would only burn a core: nothing has happened
-// for long, or a turn has just gone by unused, as that of a held seat does. A job ends by itself.
+// idling says that the game should keep to the tick rate: nothing has happened for long, a turn has just
+// gone by unused, as that of a held seat does, or a human plays and nothing waits for them. A job ends by itself.
 func (m *Match) idling() bool {
 	if m.isJob() {
 		return false
@@ -80,7 +92,10 @@ func (m *Match) idling() bool {
 		return true
 	}
 	turns, hasTurns := m.turns()
-	if !hasTurns || m.quiet < 2 {
+	if !hasTurns {
+		return slices.ContainsFunc(m.seats, func(s *seat) bool { return s.info.Driver == "human" && !s.team.out() })
+	}
+	if m.quiet < 2 {
 		return false
 	}
 	for _, s := range m.seats {

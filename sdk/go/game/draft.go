@@ -18,7 +18,7 @@ type draft struct {
 func (d *draft) room(part proto.Message) *seatlinev1.Frame {
 	size := proto.Size(part)
 	if d.bytes > 0 && d.bytes+size > frameBytes {
-		d.frames, d.bytes = append(d.frames, &seatlinev1.Frame{}), 0
+		d.cut()
 	}
 	d.bytes += size
 	return d.open()
@@ -32,6 +32,9 @@ func (d *draft) open() *seatlinev1.Frame {
 	return d.frames[len(d.frames)-1]
 }
 
+// cut ends the last frame.
+func (d *draft) cut() { d.frames, d.bytes = append(d.frames, &seatlinev1.Frame{}), 0 }
+
 func (d *draft) entry(e *seatlinev1.Entry) {
 	f := d.room(e)
 	f.Entries = append(f.Entries, e)
@@ -40,6 +43,11 @@ func (d *draft) entry(e *seatlinev1.Entry) {
 func (d *draft) observation(o *seatlinev1.Observation) {
 	f := d.room(o)
 	f.Observations = append(f.Observations, o)
+}
+
+func (d *draft) view(v *seatlinev1.View) {
+	f := d.room(v)
+	f.Views = append(f.Views, v)
 }
 
 func (d *draft) event(e *seatlinev1.Event) {

@@ -18,7 +18,7 @@ const (
 func (c *channel) uplink(now time.Time, budget int) (*seatlinev1.MatchUplink, int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.ended || c.hung(now) {
+	if c.ended || c.asleep.Load() || c.hung(now) {
 		return nil, 0
 	}
 	var frames []*seatlinev1.Frame
@@ -42,7 +42,7 @@ func (c *channel) uplink(now time.Time, budget int) (*seatlinev1.MatchUplink, in
 func (c *channel) parking(now time.Time) *seatlinev1.MatchUplink {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.ended || c.hung(now) || c.seen.epoch != c.confirmed.epoch || now.Before(c.pausedUntil) {
+	if c.ended || c.asleep.Load() || c.hung(now) || c.seen.epoch != c.confirmed.epoch || now.Before(c.pausedUntil) {
 		return nil
 	}
 	return c.heartbeat()
@@ -56,6 +56,7 @@ func (c *channel) hung(now time.Time) bool {
 func (c *channel) heartbeat() *seatlinev1.MatchUplink {
 	up := &seatlinev1.MatchUplink{
 		Match: c.id, Epoch: c.confirmed.epoch, N: c.confirmed.n, Newest: c.outbox.newest, Tick: c.tick,
+		Idle: c.restful(), Attachment: c.attachment,
 	}
 	if oldest := c.outbox.oldest(); oldest > c.outbox.received+1 {
 		up.Oldest = oldest
@@ -108,6 +109,7 @@ func (c *channel) accept(down *seatlinev1.MatchDownlink, now time.Time) (withhel
 			c.seen = position{epoch: epoch}
 			c.outbox.received = 0
 			c.outbox.rewind()
+			c.wake()
 		}
 		c.heardAt = now
 		c.outbox.confirm(down.GetReceived(), down.GetDurable(), now)
@@ -116,6 +118,9 @@ func (c *channel) accept(down *seatlinev1.MatchDownlink, now time.Time) (withhel
 		if c.outbox.sent < c.outbox.newest {
 			c.flush()
 		}
+	}
+	if down.GetAsleep() {
+		c.doze()
 	}
 	if len(c.commands) > maxWaiting {
 		return withheld, errNotPolled
@@ -149,6 +154,8 @@ func (c *channel) refused(refusal *seatlinev1.LinkError, now time.Time) error {
 		return nil
 	case refusal.GetCode() == "not_found":
 		return ErrNotFound
+	case refusal.GetCode() == "replaced":
+		return ErrReplaced
 	case refusal.GetCode() == "bad_frame":
 		return fmt.Errorf("%w: %s", ErrBadFrame, refusal.GetMessage())
 	}

@@ -29,7 +29,7 @@ func (g grpcCarrier) carry(ctx context.Context, l *link) error {
 	tasks.Go(func() error { return l.watch(ctx) })
 	tasks.Go(func() error {
 		// Send says only that the stream has ended; Receive says why.
-		if err := l.pump(ctx, stream.Send); !errors.Is(err, io.EOF) {
+		if err := l.pumpStream(ctx, stream.Send); !errors.Is(err, io.EOF) {
 			return err
 		}
 		return nil

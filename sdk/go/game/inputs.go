@@ -15,7 +15,8 @@ import (
 type input struct {
 	intent          string
 	source          Source
-	ref             string
+	ref, sequence   string
+	ownerRoles      []string
 	decided, lapses int64
 }
 
@@ -23,23 +24,30 @@ var errExpired = errors.New("the intent has lapsed")
 
 // apply is the one way into Adapter.Apply, so that the record misses nothing.
 func (m *Match) apply(s *seat, in input) error {
-	result := &seatlinev1.Input{Seat: s.wire, Intent: in.intent, Source: string(in.source), Ref: in.ref}
+	result := &seatlinev1.Input{Seat: s.wire, Intent: in.intent, Source: string(in.source), Ref: in.ref, Sequence: in.sequence, OwnerRoles: in.ownerRoles}
 	var err error
+	var signal bool
 	switch {
 	case s.team.out():
 		result.Code, err = "game_over", ErrGameOver
 	case in.lapses != 0 && m.tick > in.lapses:
 		result.Code, err = "expired", errExpired
+	case m.isSignal(in.intent):
+		signal = true // The service judges it.
 	default:
-		ctx := Context{Source: in.source, Tick: m.tick, Decided: in.decided, Mandate: s.info.Mandate}
+		ctx := Context{Source: in.source, Tick: m.tick, Decided: in.decided, Mandate: s.info.Mandate, OwnerRoles: in.ownerRoles}
 		if err = m.adapter.Apply(s.Seat, jsontext.Value(in.intent), ctx); err != nil {
 			result.Code, result.GameCode = "game", m.gameCode(s, err)
 		} else {
 			m.quiet, s.turn.movedAt = 0, m.tick
+			m.outdateViews()
 		}
 		m.settle()
 	}
 	m.draft.entry(&seatlinev1.Entry{Tick: m.tick, Kind: &seatlinev1.Entry_Input{Input: result}})
+	if signal {
+		m.boards.drafted = m.draft.open()
+	}
 	return err
 }
 
@@ -56,7 +64,7 @@ func (m *Match) think(s *seat) {
 	if s.info.Driver != "bot" || s.team.out() {
 		return
 	}
-	if turns, ok := m.turns(); ok && !turns.Awaiting(s.Seat) {
+	if turns, ok := m.turns(); ok && (s.turn.movedAt == m.tick || !turns.Awaiting(s.Seat)) {
 		return
 	}
 	if s.bot == nil || s.botLevel != s.info.BotLevel {
@@ -66,6 +74,9 @@ func (m *Match) think(s *seat) {
 	source := SourceBot
 	if commanded(s.granted) {
 		source = SourceFallback
+	}
+	if listener, ok := s.bot.(Listener); ok {
+		listener.Hear(s.signals.board())
 	}
 	for _, intent := range s.bot.Think(m.adapter.Observe(s.Seat, s.botSawAt, nil)) {
 		text, err := encode(intent)

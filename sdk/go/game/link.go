@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"math/rand/v2"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -24,9 +23,11 @@ type link struct {
 	log     *slog.Logger
 	pending bell // a match has something to send
 	changed bell // a match may be missing from the parked call
-
-	mu       sync.Mutex
-	channels map[string]*channel
+	dozed   bell // a match may have fallen asleep
+	owed    bell // owedAt may have been set
+	// unknown, if set, hears of wanted matches that are not on this link, and keeps it connected.
+	unknown func(matchID string)
+	roster
 
 	answered atomic.Bool               // this connection has brought a downlink
 	owedAt   atomic.Pointer[time.Time] // when the first uplink since the last downlink left
@@ -41,8 +42,11 @@ type carrier interface {
 	reset()
 }
 
-func newLink(c carrier, log *slog.Logger) *link {
-	return &link{carrier: c, log: log, pending: newBell(), changed: newBell(), channels: map[string]*channel{}}
+func newLink(c carrier, log *slog.Logger, unknown func(string)) *link {
+	return &link{
+		carrier: c, log: log, unknown: unknown, pending: newBell(), changed: newBell(), dozed: newBell(), owed: newBell(),
+		roster: roster{channels: map[string]*channel{}, awake: map[string]*channel{}},
+	}
 }
 
 func (l *link) flush() {
@@ -50,32 +54,21 @@ func (l *link) flush() {
 	l.changed.ring()
 }
 
+// attach takes a channel that no other goroutine has yet.
 func (l *link) attach(c *channel) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.channels[c.id] = c
-	l.flush()
-}
-
-func (l *link) channel(match string) *channel {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.channels[match]
-}
-
-// live lists the matches that are not done, in a random order so that none always comes last.
-func (l *link) live() []*channel {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	live := make([]*channel, 0, len(l.channels))
-	for id, c := range l.channels {
-		if c.isDone() {
-			delete(l.channels, id)
-		} else {
-			live = append(live, c)
-		}
+	c.flush = l.flush
+	c.stirred = func() {
+		l.file(c)
+		l.flush()
+		l.dozed.ring()
 	}
-	return live
+	c.stirred()
+}
+
+// listens says that the link must hear which matches are wanted.
+func (l *link) listens() bool {
+	_, asleep := l.counts()
+	return asleep > 0 || l.unknown != nil
 }
 
 // run keeps the link connected for as long as it has matches, until ctx ends.
@@ -108,7 +101,7 @@ func (l *link) run(ctx context.Context) {
 func jitter(d time.Duration) time.Duration { return d/2 + rand.N(d/2) }
 
 func (l *link) awaitMatch(ctx context.Context) bool {
-	for len(l.live()) == 0 && ctx.Err() == nil {
+	for l.count() == 0 && l.unknown == nil && ctx.Err() == nil {
 		select {
 		case <-l.pending:
 		case <-ctx.Done():
@@ -118,13 +111,16 @@ func (l *link) awaitMatch(ctx context.Context) bool {
 }
 
 func (l *link) report(err error) {
-	live := l.live()
+	live := l.all()
 	switch {
 	case errors.Is(err, ErrKey):
 		for _, c := range live {
 			c.fail(err)
 		}
-	case len(live) > 0 && !l.troubled.Swap(true):
+		if l.unknown != nil && !l.troubled.Swap(true) {
+			l.log.Error("cannot hear which matches are wanted", "error", err)
+		}
+	case (len(live) > 0 || l.unknown != nil) && !l.troubled.Swap(true):
 		l.log.Warn("the link to the service failed; reconnecting until it is back", "error", err)
 	}
 }
@@ -140,6 +136,13 @@ func (l *link) deliver(down *seatlinev1.Downlink) {
 	for _, part := range down.GetMatches() {
 		if c := l.channel(part.GetMatch()); c != nil {
 			c.receive(part, now)
+		}
+	}
+	for _, id := range down.GetWanted() {
+		if c := l.channel(id); c != nil {
+			c.want()
+		} else if l.unknown != nil {
+			l.unknown(id)
 		}
 	}
 }

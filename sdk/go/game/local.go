@@ -3,7 +3,6 @@ package game
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
 	"sync"
 	"time"
@@ -37,7 +36,7 @@ type Local struct {
 func NewLocal(cfg LocalConfig, def Definition) *Local {
 	l := &Local{cfg: cfg, def: def, pending: newBell()}
 	l.channel = newChannel(cfg.Match.GetId(), DefaultBufferBytes, cmp.Or(cfg.Log, slog.Default()), l.pending.ring)
-	l.channel.outbox.newest, l.channel.outbox.received = cfg.Past.Seq, cfg.Past.Seq
+	l.channel.resume(0, cfg.Past.Seq, 0)
 	return l
 }
 
@@ -56,11 +55,7 @@ func (l *Local) Run(ctx context.Context) (*seatlinev1.MatchResult, error) {
 	if err := l.def.check(); err != nil {
 		return nil, err
 	}
-	adapter, err := newAdapter(l.def, SetupOf(l.cfg.Match))
-	if err != nil {
-		return nil, fmt.Errorf("make the game: %w", err)
-	}
-	m := newMatch(&seatlinev1.CreateMatchResponse{Match: l.cfg.Match}, adapter, l.def, l.channel)
+	m := newMatch(&seatlinev1.CreateMatchResponse{Match: l.cfg.Match}, l.def, l.channel)
 	m.local = true
 
 	// Heartbeats go out during the replay too, or a long one would look like an abandoned match.
@@ -69,7 +64,7 @@ func (l *Local) Run(ctx context.Context) (*seatlinev1.MatchResult, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	pump.Go(func() { l.pump(ctx) })
-	if err := m.replay(ctx, l.cfg.Past); err != nil {
+	if err := m.resume(ctx, l.def, l.cfg.Past); err != nil {
 		return nil, err
 	}
 	return m.Run(ctx)
@@ -84,6 +79,9 @@ func (l *Local) pump(ctx context.Context) {
 			l.cfg.Send(ctx, up)
 			beat.Reset(heartbeatAfter)
 			continue
+		}
+		if l.channel.asleep.Load() {
+			beat.Stop() // The uplink that follows a waking starts it again.
 		}
 		select {
 		case <-l.pending:

@@ -1,18 +1,11 @@
 package game
 
 import (
-	"context"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
-	"time"
+	"sync/atomic"
 
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
 )
-
-// strideTime is how long a job that awaits nobody steps before it makes a frame. A frame for each
-// tick would flood the service, and then wait to be confirmed.
-const strideTime = 2 * time.Millisecond
 
 // Match is one match on the link. Tick, Poll, Run, OnEnd, Ticks and Started belong to one goroutine
 // at a time, the game's; the other methods are safe anywhere.
@@ -22,11 +15,13 @@ type Match struct {
 	channel *channel
 	log     *slog.Logger
 
+	setup    Setup
 	adapter  Adapter
 	newBot   func(Seat, string, int64) Bot
 	onEnd    func(map[string]Outcome, map[string]int)
 	lockstep bool
 	local    bool    // see [Local]
+	attached bool    // see [Client.Attach]
 	maxTicks int64   // of a simulator's job, and otherwise 0
 	seats    []*seat // in the manifest's order
 	teams    []*team
@@ -42,18 +37,27 @@ type Match struct {
 	decisions int64
 	quiet     int // steps since the last decision, accepted intent or event
 
+	ruled  int64 // the id of the last ruling
+	boards boardMarks
+	pauses atomic.Pointer[map[Seat]Pause] // nil while there is none
+
 	draft   draft
+	watches []*watch
 	singles []*seatlinev1.Observe
 	faults  map[string]bool // faults already logged
 }
 
-func newMatch(created *seatlinev1.CreateMatchResponse, adapter Adapter, def Definition, ch *channel) *Match {
+// newMatch makes a match that has no adapter yet.
+func newMatch(created *seatlinev1.CreateMatchResponse, def Definition, ch *channel) *Match {
 	m := &Match{
-		created: created, channel: ch, log: ch.log, adapter: adapter, newBot: def.Bot,
+		created: created, channel: ch, log: ch.log, setup: SetupOf(created.GetMatch()), newBot: def.Bot,
 		lockstep: created.GetMatch().GetClock() == "lockstep", maxTicks: created.GetMatch().GetMaxTicks(),
 		faults: map[string]bool{},
 	}
 	ch.job = m.isJob()
+	for _, name := range m.setup.Teams {
+		m.teams = append(m.teams, &team{name: name, outcome: Running})
+	}
 	for _, state := range created.GetMatch().GetSeats() {
 		m.seats = append(m.seats, newSeat(state, m.team(state.GetSeat().GetTeam())))
 	}
@@ -66,6 +70,7 @@ func (m *Match) isJob() bool { return m.maxTicks > 0 }
 func (m *Match) ID() string { return m.created.GetMatch().GetId() }
 
 // Created is the service's answer to CreateMatch, with the seed, the MCP URL and any seat tokens.
+// After [Client.Attach] it has the match alone.
 func (m *Match) Created() *seatlinev1.CreateMatchResponse { return m.created }
 
 // Adapter is what the definition made for this match.
@@ -89,108 +94,3 @@ func (m *Match) Result() (*seatlinev1.MatchResult, error) { return m.channel.end
 
 // Close takes the match off the link. Unless it has ended, the service interrupts it after abandonAfter.
 func (m *Match) Close() { m.channel.finish(nil, ErrClosed) }
-
-// Abort ends the match with no outcome, and returns its commanders to the lobby.
-func (m *Match) Abort(ctx context.Context) error {
-	res, err := m.client.Matches.AbortMatch(ctx, &seatlinev1.AbortMatchRequest{Match: m.ID()})
-	if err != nil {
-		return fmt.Errorf("abort match %s: %w", m.ID(), explain(err))
-	}
-	m.channel.finish(res.GetResult(), nil)
-	return nil
-}
-
-// Tick takes the waiting commands, steps the game if it may, and queues the frame.
-// It returns an error only when the match has been given up.
-func (m *Match) Tick() error { return m.advance(true) }
-
-// Poll is Tick without the step. Call it between ticks to answer agents sooner.
-func (m *Match) Poll() error { return m.advance(false) }
-
-func (m *Match) advance(step bool) (err error) {
-	mail, open := m.channel.take()
-	if !open {
-		_, err = m.Result()
-		return err
-	}
-	if m.local && mail.epoch == 0 {
-		return nil // The adapter hears of its seats first, and they come with the first downlink.
-	}
-	defer func() {
-		// Only a panic leaves any of these unanswered.
-		for _, sub := range mail.submissions {
-			sub.answer(ErrGameOver)
-		}
-	}()
-	defer m.failOnPanic(&err)
-
-	m.read(mail)
-	m.openDecisions()
-	if step && m.mayStep(mail) {
-		m.stride(mail)
-	}
-	m.collectEvents()
-	m.renderObservations()
-	m.reportOutcomes()
-	m.channel.commit(m.epoch, m.tick, m.draft.take(), len(mail.commands) > 0)
-	m.announceEnd()
-	return nil
-}
-
-// failOnPanic, when deferred, gives the match up if the game's code has panicked.
-func (m *Match) failOnPanic(err *error) {
-	if cause := recover(); cause != nil {
-		m.channel.fail(fmt.Errorf("%w: panic at tick %d: %v", ErrAdapter, m.tick, cause), "stack", string(debug.Stack()))
-		_, *err = m.Result()
-	}
-}
-
-func (m *Match) mayStep(mail mail) bool {
-	switch {
-	case !m.started || m.over || m.truncated:
-		return false
-	case m.lockstep:
-		return m.resumed && !mail.silent && !mail.congested && !m.awaitsAnyone()
-	}
-	// A local match is rebuilt from its record, so it would rather stand than drop a frame.
-	return !m.local || !mail.congested
-}
-
-// stride makes one step, or for a job as many as can share a frame.
-func (m *Match) stride(mail mail) {
-	for began := time.Now(); ; m.collectEvents() {
-		m.step()
-		m.openDecisions()
-		if !m.isJob() || !m.mayStep(mail) || m.owesOutcome() || time.Since(began) >= strideTime {
-			break
-		}
-	}
-	if m.local {
-		m.draft.open() // Only a frame makes the tick durable.
-	}
-}
-
-// step lets every bot think on the same state, then applies the seats' intents in order, and steps.
-func (m *Match) step() {
-	for _, s := range m.seats {
-		m.think(s)
-	}
-	for _, s := range m.seats {
-		for _, in := range s.turn.intents {
-			in.decided = m.tick
-			_ = m.apply(s, in) // the frame carries the result
-		}
-		s.turn.intents = s.turn.intents[:0]
-	}
-	if !m.over {
-		m.stepGame()
-	}
-}
-
-func (m *Match) stepGame() {
-	m.adapter.Step()
-	m.tick++
-	m.quiet++
-	m.settle()
-	m.truncated = m.isJob() && m.tick >= m.maxTicks && !m.over
-}

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -35,11 +36,12 @@ func keep(f *seatlinev1.Frame) keptFrame { return keptFrame{f, proto.Size(f)} }
 func (o *outbox) oldest() int64 { return o.newest - int64(len(o.frames)) + 1 }
 
 // push numbers and keeps a frame, and says how many older ones had to go. What the match cannot end
-// without, outcomes and unheard decisions, moves from those into the new one.
+// without, outcomes, unheard decisions, rulings and the ends of sequences, moves from those into the new one.
 func (o *outbox) push(f *seatlinev1.Frame) (dropped int) {
 	o.newest++
 	f.Seq = o.newest
 	kept := keep(f)
+	moved := 0
 	for len(o.frames) > 0 && o.bytes+kept.bytes > o.limit {
 		lost := o.shift()
 		dropped++
@@ -47,6 +49,12 @@ func (o *outbox) push(f *seatlinev1.Frame) (dropped int) {
 		for _, seen := range lost.GetObservations() {
 			if seen.GetDecision() != 0 && lost.GetTick() == f.GetTick() {
 				f.Observations = append(f.Observations, seen)
+			}
+		}
+		for _, e := range lost.GetEntries() {
+			if e.GetRuling() != nil || e.GetSequence() != nil && e.GetSequence().GetState() != "running" {
+				f.Entries = slices.Insert(f.Entries, moved, e)
+				moved++
 			}
 		}
 		kept = keep(f)
@@ -75,14 +83,15 @@ func (o *outbox) confirm(received, durable int64, now time.Time) {
 	}
 }
 
+// dropObservations frees what only one holder of the match can use: observations and views.
 func (o *outbox) dropObservations(from, to int64) {
 	for seq := max(from, o.oldest()); seq <= to; seq++ {
 		kept := &o.frames[seq-o.oldest()]
-		if len(kept.Observations) > 0 {
+		if len(kept.Observations)+len(kept.Views) > 0 {
 			o.bytes -= kept.bytes
 			*kept = keep(&seatlinev1.Frame{
 				Seq: seq, Tick: kept.Tick, Entries: kept.Entries, Events: kept.Events, Outcomes: kept.Outcomes,
-				Truncated: kept.Truncated,
+				Truncated: kept.Truncated, Checkpoint: kept.Checkpoint, Episode: kept.Episode,
 			})
 			o.bytes += kept.bytes
 		}

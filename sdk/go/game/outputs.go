@@ -57,55 +57,40 @@ func (m *Match) renderObservations() {
 	m.singles = nil
 
 	for _, s := range m.seats {
-		if m.standingDue(s) {
-			if s.observedAt != m.tick {
-				s.newsSince, s.observedAt = s.observedAt, m.tick
-			}
-			o := m.observe(s, s.standing, s.newsSince)
-			o.Decision, s.turn.unasked = s.turn.decision, false
-			m.draft.observation(o)
+		if s.team.out() {
+			continue
+		}
+		if m.lockstep && s.standing.request != nil && s.turn.unasked || !m.lockstep && m.due(&s.standing) {
+			m.draft.observation(m.observeNews(s, &s.standing, s.turn.decision))
+			s.turn.unasked = false
+		}
+		if m.due(&s.stream) {
+			m.draft.observation(m.observeNews(s, &s.stream, 0))
 		}
 	}
 }
 
-func (m *Match) standingDue(s *seat) bool {
-	switch {
-	case s.standing == nil || s.team.out():
-		return false
-	case m.lockstep:
-		return s.turn.unasked
+// feed is one of a seat's two standing requests. Its place in the news outlasts the request.
+type feed struct {
+	request    *seatlinev1.Observe
+	observedAt int64 // the tick of the last observation
+	newsSince  int64 // that of the one before, so that a decision asked again reads the same
+}
+
+func (m *Match) due(f *feed) bool {
+	return f.request != nil && m.started && !m.linkDown && f.observedAt != m.tick && m.tick%f.request.GetEvery() == 0
+}
+
+func (m *Match) observeNews(s *seat, f *feed, decision int64) *seatlinev1.Observation {
+	if f.observedAt != m.tick {
+		f.newsSince, f.observedAt = f.observedAt, m.tick
 	}
-	return m.started && !m.linkDown && s.observedAt != m.tick && m.tick%s.standing.GetEvery() == 0
+	o := m.observe(s, f.request, f.newsSince)
+	o.Decision = decision
+	return o
 }
 
 func (m *Match) observe(s *seat, request *seatlinev1.Observe, since int64) *seatlinev1.Observation {
 	value := m.adapter.Observe(s.Seat, since, request.GetDetail())
 	return &seatlinev1.Observation{Seat: s.wire, Ref: request.GetRef(), Data: m.output("Observe", s.Seat, value)}
-}
-
-// eventCursor marks the events already sent. A tick alone would not do, because Apply can add to a
-// tick whose other events have gone.
-type eventCursor struct {
-	since int64
-	sent  int // of the events after since
-}
-
-func (m *Match) collectEvents() {
-	for _, s := range m.seats {
-		if s.granted.GetController() != "agent" || s.team.reported {
-			s.events = eventCursor{since: m.tick}
-			continue
-		}
-		events := m.adapter.Events(s.Seat, s.events.since)
-		for _, event := range events[min(s.events.sent, len(events)):] {
-			m.quiet = 0
-			m.draft.event(&seatlinev1.Event{Seat: s.wire, Data: m.output("Events", s.Seat, event)})
-		}
-		if s.events.since < m.tick-1 {
-			if s.events.since = m.tick - 1; len(events) > 0 {
-				events = m.adapter.Events(s.Seat, s.events.since)
-			}
-		}
-		s.events.sent = len(events)
-	}
 }

@@ -19,12 +19,13 @@ var errSilent = fmt.Errorf("the service has not answered for %v", silentAfter)
 
 // pump sends all that the matches have to say. What gathers during one send shares the next.
 func (l *link) pump(ctx context.Context, send func(*seatlinev1.Uplink) error) error {
-	sweep := time.NewTicker(sweepEvery)
-	defer sweep.Stop()
+	sweep := sweeper{roster: &l.roster}
+	defer sweep.stop()
 	for ctx.Err() == nil {
 		now := time.Now()
 		if up := l.gather(now); up != nil {
 			l.owedAt.CompareAndSwap(nil, &now)
+			l.owed.ring()
 			if err := send(up); err != nil {
 				return err
 			}
@@ -32,11 +33,22 @@ func (l *link) pump(ctx context.Context, send func(*seatlinev1.Uplink) error) er
 		}
 		select {
 		case <-l.pending:
-		case <-sweep.C:
+		case <-sweep.next():
 		case <-ctx.Done():
 		}
 	}
 	return ctx.Err()
+}
+
+// pumpStream is pump for a stream. With no match awake it opens with an empty uplink, without which
+// a gRPC call would not leave, and a WebSocket would not be told in which encoding to name what is wanted.
+func (l *link) pumpStream(ctx context.Context, send func(*seatlinev1.Uplink) error) error {
+	if !l.anyAwake() {
+		if err := send(&seatlinev1.Uplink{}); err != nil {
+			return err
+		}
+	}
+	return l.pump(ctx, send)
 }
 
 func (l *link) gather(now time.Time) *seatlinev1.Uplink {
@@ -55,14 +67,19 @@ func (l *link) gather(now time.Time) *seatlinev1.Uplink {
 
 // watch fails a connection that swallows uplinks, which TCP alone takes minutes to notice.
 func (l *link) watch(ctx context.Context) error {
-	sweep := time.NewTicker(sweepEvery)
-	defer sweep.Stop()
 	for {
-		select {
-		case <-sweep.C:
-			if owedAt := l.owedAt.Load(); owedAt != nil && time.Since(*owedAt) >= silentAfter {
+		var overdue <-chan time.Time
+		owed := l.owed
+		if owedAt := l.owedAt.Load(); owedAt != nil {
+			left := silentAfter - time.Since(*owedAt)
+			if left <= 0 {
 				return errSilent
 			}
+			overdue, owed = time.After(left), nil
+		}
+		select {
+		case <-overdue:
+		case <-owed:
 		case <-ctx.Done():
 			return ctx.Err()
 		}

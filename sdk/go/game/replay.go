@@ -7,76 +7,97 @@ import (
 	"iter"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
 )
 
-// Past is what the service has stored of a match.
-type Past struct {
-	// Seq and Tick are those of the last stored frame.
-	Seq, Tick int64
-	// Entries yields the record up to that frame, one entry at a time, as GetRecord gives them.
-	Entries iter.Seq2[[]byte, error]
+// replay steps a game through its record. No bot thinks: their intents are in the record.
+type replay struct {
+	*Match
+	to int64
+	// seeking says that the record may go on past to, and is all that is known of the seats.
+	seeking bool
+
+	applied bool  // the last entry was an intent
+	refusal error // what Apply said to it
+	digests int   // how many were checked
 }
 
-// ErrDiverged means that a game did not go the way that its record says.
-var ErrDiverged = errors.New("the game ended sooner than its record; it must depend only on its seed, options, seats and intents")
+var errTrimmed = errors.New("the record does not reach back to the seed")
 
-// replay brings a new game to where its record ends. No bot thinks: their intents are in the record.
-func (m *Match) replay(ctx context.Context, past Past) (err error) {
-	if past.Seq == 0 {
-		return nil
+func (r *replay) run(ctx context.Context, entries iter.Seq2[[]byte, error]) (err error) {
+	defer r.failOnPanic(&err)
+	if err = r.read(ctx, entries); err == nil {
+		err = r.stepTo(ctx, r.to)
 	}
-	defer m.failOnPanic(&err)
-	if past.Entries != nil {
-		for line, err := range past.Entries {
-			if err == nil {
-				err = m.replayEntry(ctx, line, past.Tick)
-			}
-			if err != nil {
-				return fmt.Errorf("replay the record at tick %d: %w", m.tick, err)
-			}
+	if err != nil && !errors.Is(err, ErrDiverged) {
+		return fmt.Errorf("replay the record at tick %d: %w", r.tick, err)
+	}
+	return err
+}
+
+func (r *replay) read(ctx context.Context, entries iter.Seq2[[]byte, error]) error {
+	if entries == nil {
+		entries = func(func([]byte, error) bool) {}
+	}
+	// A persistent match drops the start of its record. A whole one opens with the seats, at tick 0.
+	from, rooted := r.tick, r.tick > 0 || r.to == 0 || !r.setup.Persistent
+	for line, err := range entries {
+		if err != nil {
+			return err
+		}
+		e, err := parseEntry(line)
+		if err != nil {
+			return err
+		}
+		if rooted = rooted || e.tick == 0; !rooted || r.seeking && e.tick > r.to {
+			break
+		}
+		if e.tick < from && r.tick == from {
+			continue // The checkpoint holds it.
+		}
+		if err := r.play(ctx, e); err != nil {
+			return err
 		}
 	}
-	if err := m.replayTo(ctx, past.Tick); err != nil {
-		return fmt.Errorf("replay the record at tick %d: %w", m.tick, err)
+	if !rooted {
+		return errTrimmed
 	}
-	// The events so far have been sent. Outcomes go again, since the service heeds only a team's first.
-	for _, s := range m.seats {
-		s.events = eventCursor{since: m.tick - 1}
-	}
-	m.collectEvents()
-	m.draft.take()
-	m.quiet = 0
-	return nil
+	return r.checkRefusal(recorded{})
 }
 
-func (m *Match) replayTo(ctx context.Context, tick int64) error {
-	for m.tick < tick {
+func (r *replay) differs(format string, args ...any) error {
+	return &Divergence{Tick: r.tick, What: fmt.Sprintf(format, args...)}
+}
+
+func (r *replay) stepTo(ctx context.Context, tick int64) error {
+	for r.tick < tick {
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case m.channel.isDone():
+		case r.channel.isDone():
 			return ErrClosed
-		case m.over:
-			return ErrDiverged
+		case r.over:
+			return r.differs("it ended sooner")
 		}
-		m.stepGame()
+		r.stepGame()
 	}
 	return nil
 }
 
-func (m *Match) replayEntry(ctx context.Context, line []byte, last int64) error {
-	e, err := parseEntry(line)
-	if err != nil {
-		return err
+func (r *replay) play(ctx context.Context, e recorded) (err error) {
+	s := r.seat(e.seat)
+	if t := r.team(e.seat.Team); s == nil && t != nil && e.seat.Role != "" && r.seeking {
+		s = newSeat(&seatlinev1.SeatState{Seat: &seatlinev1.Seat{Team: e.seat.Team, Role: e.seat.Role}}, t)
+		r.seats = append(r.seats, s)
 	}
-	s := m.seat(e.seat)
-	if s == nil || e.tick < m.tick || e.tick > last {
+	if s == nil && (e.kind == "seat" || e.kind == "intent") || e.tick < r.tick || e.tick > r.to {
 		return fmt.Errorf("an entry for %s at tick %d is out of place", e.seat, e.tick)
 	}
-	if err := m.replayTo(ctx, e.tick); err != nil {
+	if err := r.checkRefusal(e); err != nil {
+		return err
+	}
+	if err := r.stepTo(ctx, e.tick); err != nil {
 		return err
 	}
 	switch e.kind {
@@ -85,59 +106,72 @@ func (m *Match) replayEntry(ctx context.Context, line []byte, last int64) error 
 			return err
 		}
 		s.granted.Seat = s.wire
-		m.inform(s)
+		r.inform(s)
 	case "intent":
-		if s.team.out() {
-			return ErrDiverged
+		return r.playIntent(s, e)
+	case "forfeit", "end":
+		teams, err := parseRuling(e, r.setup.Teams)
+		if err != nil {
+			return err
 		}
-		_ = m.apply(s, input{intent: string(e.value), source: e.source, decided: m.tick}) // Refused intents are recorded too.
-		m.draft.take()
-		if e.source == SourceAgent {
-			s.turn.decidedAt = m.tick // Acting closed its decision, which must not be asked again.
-		}
+		r.rule(teams)
+	case "digest":
+		return r.checkDigest(e)
+	case "refused", "pause", "signal": // None of them changes the game.
 	default:
 		return fmt.Errorf("an entry is of the unknown kind %q", e.kind)
 	}
 	return nil
 }
 
-// recorded is one entry of the record.
-type recorded struct {
-	tick   int64
-	seat   Seat
-	kind   string
-	value  jsontext.Value
-	source Source
+func (r *replay) playIntent(s *seat, e recorded) error {
+	if s.team.out() {
+		return r.differs("team %s ended sooner", s.Team)
+	}
+	r.applied = true
+	r.refusal = r.apply(s, input{intent: string(e.value), source: e.source, decided: r.tick, ownerRoles: e.ownerRoles})
+	r.draft.take()
+	if _, hasTurns := r.turns(); e.source == SourceAgent || e.source == SourceOwner && hasTurns && r.refusal == nil {
+		s.turn.decidedAt = r.tick // Acting closed its decision, which must not be asked again.
+	}
+	return nil
 }
 
-func parseEntry(line []byte) (e recorded, err error) {
-	var items []jsontext.Value
-	fields := []any{&e.tick, &e.seat.Team, &e.seat.Role, &e.kind, &e.value, &e.source}
-	if err = json.Unmarshal(line, &items); err == nil && len(items) < len(fields)-1 {
-		err = errors.New("it is too short")
+// checkRefusal compares what Apply said to the last intent with the entry that follows it.
+func (r *replay) checkRefusal(next recorded) error {
+	applied, refusal := r.applied, r.refusal
+	r.applied, r.refusal = false, nil
+	if next.kind != "refused" {
+		// A hosted module cannot stray, and its record may be older than the "refused" entry.
+		if refusal != nil && !r.local {
+			return r.differs("it refused an intent that the record has as applied (%v)", refusal)
+		}
+		return nil
 	}
-	for i := 0; err == nil && i < min(len(items), len(fields)); i++ {
-		err = json.Unmarshal(items[i], fields[i])
+	var want string
+	if err := json.Unmarshal(next.value, &want); err != nil || !applied {
+		return errors.New(`a "refused" entry needs an intent before it, and a code`)
 	}
-	if err != nil {
-		return e, fmt.Errorf("read an entry: %w", err)
+	if refusal == nil {
+		return r.differs("it applied an intent that the record has as refused with %q", want)
 	}
-	return e, nil
+	// The record has no code where the game gave one that its manifest lacks.
+	if got, _ := errors.AsType[Refusal](refusal); want != "" && string(got) != want {
+		return r.differs("it refused an intent with %q, and the record has %q", string(got), want)
+	}
+	return nil
 }
 
-func parseSeatChange(value jsontext.Value) (*seatlinev1.SeatState, error) {
-	var change struct {
-		Controller, Driver, BotLevel string
-		Mandate                      Mandate
+func (r *replay) checkDigest(e recorded) error {
+	var want string
+	if err := json.Unmarshal(e.value, &want); err != nil {
+		return fmt.Errorf("read a digest: %w", err)
 	}
-	if err := json.Unmarshal(value, &change, json.MatchCaseInsensitiveNames(true)); err != nil {
-		return nil, fmt.Errorf("read a seat's change: %w", err)
+	if d, ok := r.adapter.(Digester); ok {
+		if got := digestOf(d); got != want {
+			return r.differs("its digest is %s, and the record has %q", got, want)
+		}
+		r.digests++
 	}
-	mandate := change.Mandate
-	return &seatlinev1.SeatState{Controller: change.Controller, Driver: change.Driver, Settings: &seatlinev1.Settings{
-		BotLevel: &change.BotLevel,
-		Mandate: &seatlinev1.Mandate{
-			Autonomy: mandate.Autonomy, WhenAbsent: mandate.WhenAbsent, Directive: string(mandate.Directive), Limits: string(mandate.Limits),
-		},
-	}}, nil
+	return nil
 }

@@ -42,6 +42,9 @@ func (m *Match) Run(ctx context.Context) (*seatlinev1.MatchResult, error) {
 		if stepped || !step {
 			alarm.Reset(time.Until(due))
 			rung = alarm.C
+		} else if !m.lockstep && m.paused() && !m.channel.asleep.Load() {
+			alarm.Reset(silentAfter / 6) // Silence rings no bell, and ends a pause.
+			rung = alarm.C
 		}
 		select {
 		case <-m.Done():

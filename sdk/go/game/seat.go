@@ -23,20 +23,21 @@ type seat struct {
 	echoed  *seatlinev1.SeatState // the record's last word
 	info    SeatInfo              // the adapter's
 
-	bot        Bot
-	botLevel   string
-	botSawAt   int64
-	standing   *seatlinev1.Observe
-	observedAt int64 // the tick of the last standing observation
-	newsSince  int64 // that of the one before, so that a decision asked again reads the same
-	turn       turn
-	events     eventCursor
+	bot              Bot
+	botLevel         string
+	botSawAt         int64
+	standing, stream feed
+	turn             turn
+	sequence         *sequence
+	signals          signals
+	events           eventCursor
 }
 
 func newSeat(state *seatlinev1.SeatState, t *team) *seat {
 	return &seat{
 		Seat: seatOf(state.GetSeat()), wire: state.GetSeat(), team: t, granted: state,
-		botSawAt: -1, observedAt: -1, turn: turn{decidedAt: -1, movedAt: -1}, events: eventCursor{since: -1},
+		botSawAt: -1, standing: feed{observedAt: -1}, stream: feed{observedAt: -1},
+		turn: turn{decidedAt: -1, movedAt: -1}, events: eventCursor{since: -1},
 	}
 }
 
@@ -58,19 +59,50 @@ func (m *Match) inform(s *seat) *seatlinev1.SeatState {
 	}
 	s.info = infoOf(state)
 	s.info.LinkDown = cutOff
+	m.notePauses()
 	m.adapter.SetSeatInfo(s.Seat, s.info)
 	return state
+}
+
+// grant takes the service's word on a seat.
+func (m *Match) grant(s *seat, state *seatlinev1.SeatState) {
+	was, known := s.granted, s.echoed != nil
+	if s.granted = state; known && proto.Equal(was, state) {
+		return
+	}
+	if known && (was.GetTenure() != state.GetTenure() || was.GetController() != state.GetController()) {
+		m.handOver(s)
+	}
+	m.reseat(s)
+}
+
+// handOver leaves a seat's new occupant nothing of the last one's.
+func (m *Match) handOver(s *seat) {
+	m.endSequence(s, "stopped", "")
+	s.bot, s.botSawAt, s.standing.observedAt, s.stream.observedAt = nil, -1, -1, -1
+	if s.events = (eventCursor{since: -1}); m.started {
+		s.events = m.cursorNow(s)
+	}
+	s.turn = turn{decidedAt: -1, movedAt: s.turn.movedAt}
+	if s.turn.movedAt == m.tick {
+		s.turn.decidedAt = m.tick // The seat has had its turn.
+	}
 }
 
 // reseat informs the adapter, and the record too unless only readiness or a name has changed.
 func (m *Match) reseat(s *seat) {
 	now, was := m.inform(s), s.echoed
-	if was != nil && was.GetController() == now.GetController() && was.GetDriver() == now.GetDriver() &&
+	m.reviewSequence(s)
+	if was != nil && was.GetTenure() == now.GetTenure() && was.GetController() == now.GetController() && was.GetDriver() == now.GetDriver() &&
 		proto.Equal(was.GetSettings(), now.GetSettings()) {
 		return
 	}
-	s.echoed = now
-	m.draft.entry(&seatlinev1.Entry{Tick: m.tick, Kind: &seatlinev1.Entry_Seat{Seat: now}})
+	m.echo(s, now)
+}
+
+func (m *Match) echo(s *seat, state *seatlinev1.SeatState) {
+	s.echoed = state
+	m.draft.entry(&seatlinev1.Entry{Tick: m.tick, Kind: &seatlinev1.Entry_Seat{Seat: state}})
 }
 
 // setLinkDown hands a realtime match's commanded seats to the bots, or back.

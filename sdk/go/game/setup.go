@@ -19,11 +19,14 @@ type Setup struct {
 	Teams []string
 	// Alliances lists the teams that win or lose together. A team that is in none stands alone.
 	Alliances [][]string
+	// Persistent says that the match has no outcome, and that the adapter must be a [Saver].
+	Persistent bool
 }
 
 // SetupOf reads a match's setup.
 func SetupOf(match *seatlinev1.Match) Setup {
 	setup := Setup{Seed: match.GetSeed(), Options: jsontext.Value(cmp.Or(match.GetOptions(), "{}")), Teams: slices.Clone(match.GetTeams())}
+	setup.Persistent = match.GetPersistent() != nil
 	if len(setup.Teams) == 0 {
 		for _, state := range match.GetSeats() {
 			setup.Teams = append(setup.Teams, state.GetSeat().GetTeam())
@@ -42,5 +45,9 @@ func newAdapter(def Definition, setup Setup) (adapter Adapter, err error) {
 			err = fmt.Errorf("Definition.New panicked: %v", cause)
 		}
 	}()
-	return def.New(setup)
+	adapter, err = def.New(setup)
+	if _, saves := adapter.(Saver); err == nil && setup.Persistent && !saves {
+		return nil, ErrNoSaver
+	}
+	return adapter, err
 }

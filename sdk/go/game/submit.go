@@ -19,7 +19,7 @@ func (s *submission) answer(err error) {
 
 // Submit hands in a human's intent, from any goroutine. The next Tick or Poll applies and records it
 // with source "owner". The channel then yields one value, which need not be read: nil, the
-// adapter's [Refusal], [ErrNotStarted], [ErrGameOver], or what was wrong with the call.
+// adapter's [Refusal], [ErrNotStarted], [ErrPaused], [ErrGameOver], or what was wrong with the call.
 //
 // The service has not checked this intent, so the adapter must.
 func (m *Match) Submit(seat Seat, intent any) <-chan error {
@@ -36,12 +36,19 @@ func (m *Match) Submit(seat Seat, intent any) <-chan error {
 func (m *Match) applyHuman(sub *submission) error {
 	s := m.seat(sub.seat)
 	switch {
-	case s == nil || s.info.Controller != "human":
-		return fmt.Errorf("no human holds seat %s; assign it with kind \"human\"", sub.seat)
+	case s == nil || s.info.Controller != "human" && !s.info.OwnerControl:
+		return fmt.Errorf("no human holds seat %s; assign it with kind \"human\", or with owner_control", sub.seat)
 	case !m.started:
 		return ErrNotStarted
 	case s.team.out():
 		return ErrGameOver
+	case m.paused():
+		return ErrPaused
 	}
-	return m.apply(s, input{intent: sub.intent, source: SourceOwner, decided: m.tick})
+	err := m.apply(s, input{intent: sub.intent, source: SourceOwner, decided: m.tick, ownerRoles: s.info.OwnerRoles})
+	if _, hasTurns := m.turns(); hasTurns && err == nil && !m.isSignal(sub.intent) {
+		// The owner has taken the turn that their agent or policy was asked for.
+		s.turn = turn{decidedAt: m.tick, movedAt: m.tick}
+	}
+	return err
 }

@@ -19,16 +19,14 @@ type team struct {
 
 func (t *team) out() bool { return t.outcome != Running }
 
-// team finds or adds a team.
+// team finds a team, or returns nil.
 func (m *Match) team(name string) *team {
 	for _, t := range m.teams {
 		if t.name == name {
 			return t
 		}
 	}
-	t := &team{name: name, outcome: Running}
-	m.teams = append(m.teams, t)
-	return t
+	return nil
 }
 
 // settle fixes each team's first final outcome. Apply can end a game as well as Step.
@@ -36,6 +34,10 @@ func (m *Match) settle() {
 	m.over = true
 	for _, t := range m.teams {
 		if t.out() {
+			continue
+		}
+		if m.setup.Persistent {
+			m.over = false
 			continue
 		}
 		switch outcome := m.adapter.Outcome(t.name); outcome {
@@ -98,40 +100,13 @@ func (m *Match) announceEnd() {
 	}
 	onEnd := m.onEnd
 	m.onEnd = nil
+	onEnd(m.outcomes(), ranks(m.teams, m.setup.Alliances))
+}
+
+func (m *Match) outcomes() map[string]Outcome {
 	outcomes := make(map[string]Outcome, len(m.teams))
 	for _, t := range m.teams {
 		outcomes[t.name] = t.outcome
 	}
-	onEnd(outcomes, ranks(m.teams))
-}
-
-// ranks places teams 1, 2, 2, 4 as the service will: by the game's own ranks if each team has one,
-// else by outcome, where it is better to win sooner and to lose later.
-func ranks(teams []*team) map[string]int {
-	placed := true
-	for _, t := range teams {
-		placed = placed && t.rank > 0
-	}
-	order := map[Outcome]int{Win: 0, Draw: 1, Loss: 2}
-	ahead := func(a, b *team) bool {
-		switch {
-		case placed:
-			return a.rank < b.rank
-		case a.outcome == Win && b.outcome == Win:
-			return a.outAt < b.outAt
-		case a.outcome == Loss && b.outcome == Loss:
-			return a.outAt > b.outAt
-		}
-		return order[a.outcome] < order[b.outcome]
-	}
-	places := make(map[string]int, len(teams))
-	for _, t := range teams {
-		places[t.name] = 1
-		for _, other := range teams {
-			if ahead(other, t) {
-				places[t.name]++
-			}
-		}
-	}
-	return places
+	return outcomes
 }

@@ -20,7 +20,10 @@ const (
 	maxParked = 8
 	parkFor   = time.Second
 	// minPark keeps a service that answers parked calls at once, with no news, from being hammered.
-	minPark = 20 * time.Millisecond
+	minPark   = 20 * time.Millisecond
+	listenFor = 25 * time.Second
+	// minListen does the same for the call that listens, which other processes' matches also bring back.
+	minListen = 100 * time.Millisecond
 )
 
 type unaryCarrier struct {
@@ -31,6 +34,7 @@ type unaryCarrier struct {
 func (u unaryCarrier) carry(ctx context.Context, l *link) error {
 	tasks, ctx := errgroup.WithContext(ctx)
 	tasks.Go(func() error { return u.park(ctx, l, tasks) })
+	tasks.Go(func() error { return u.listen(ctx, l) })
 	tasks.Go(func() error {
 		calls := semaphore.NewWeighted(maxCalls)
 		return l.pump(ctx, func(up *seatlinev1.Uplink) error {
@@ -57,10 +61,30 @@ func (u unaryCarrier) exchange(ctx context.Context, l *link, up *seatlinev1.Upli
 	return err
 }
 
+// listen keeps one call waiting for as long as the link must hear which matches are wanted.
+func (u unaryCarrier) listen(ctx context.Context, l *link) error {
+	for {
+		var soonest <-chan time.Time
+		dozed := l.dozed
+		if l.listens() {
+			soonest, dozed = time.After(minListen), nil
+			if err := u.exchange(ctx, l, &seatlinev1.Uplink{Listen: true, WaitMs: int32(listenFor.Milliseconds())}); err != nil {
+				return err
+			}
+		}
+		select {
+		case <-soonest:
+		case <-dozed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
 // park keeps a call waiting at the service, so that a command never waits for the next frame.
 func (u unaryCarrier) park(ctx context.Context, l *link, tasks *errgroup.Group) error {
-	sweep := time.NewTicker(sweepEvery)
-	defer sweep.Stop()
+	sweep := sweeper{roster: &l.roster}
+	defer sweep.stop()
 	returned := make(chan *seatlinev1.Uplink, maxParked)
 	var latest *seatlinev1.Uplink
 	var covered map[string]bool // the matches in latest
@@ -89,7 +113,7 @@ func (u unaryCarrier) park(ctx context.Context, l *link, tasks *errgroup.Group) 
 				covered = nil
 			}
 		case <-l.changed:
-		case <-sweep.C:
+		case <-sweep.next():
 		case <-ctx.Done():
 			return ctx.Err()
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/coder/websocket"
 	"golang.org/x/sync/errgroup"
@@ -15,6 +16,7 @@ import (
 const (
 	dialTimeout      = silentAfter
 	maxDownlinkBytes = 4 << 20
+	pingEvery        = 20 * time.Second
 )
 
 type webSocketCarrier struct {
@@ -32,9 +34,10 @@ func (w webSocketCarrier) carry(ctx context.Context, l *link) error {
 
 	tasks, ctx := errgroup.WithContext(ctx)
 	tasks.Go(func() error { return l.watch(ctx) })
+	tasks.Go(func() error { return keepAlive(ctx, conn, l) })
 	tasks.Go(func() error {
 		var buf []byte
-		return l.pump(ctx, func(up *seatlinev1.Uplink) (err error) {
+		return l.pumpStream(ctx, func(up *seatlinev1.Uplink) (err error) {
 			if buf, err = (proto.MarshalOptions{}).MarshalAppend(buf[:0], up); err != nil {
 				return err
 			}
@@ -55,6 +58,26 @@ func (w webSocketCarrier) carry(ctx context.Context, l *link) error {
 		}
 	})
 	return tasks.Wait()
+}
+
+// keepAlive pings while every match sleeps: a proxy would close the connection, and a dead one would hide `wanted`.
+func keepAlive(ctx context.Context, conn *websocket.Conn, l *link) error {
+	for {
+		select {
+		case <-time.After(pingEvery):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if l.anyAwake() {
+			continue
+		}
+		ping, cancel := context.WithTimeout(ctx, silentAfter)
+		err := conn.Ping(ping)
+		cancel()
+		if err != nil {
+			return err
+		}
+	}
 }
 
 func (w webSocketCarrier) dial(ctx context.Context) (*websocket.Conn, error) {
