@@ -19,7 +19,6 @@ import (
 	"github.com/seatline/seatline/internal/ephemeral"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/practice"
-	"github.com/seatline/seatline/internal/surface"
 	"github.com/seatline/seatline/internal/tenants"
 )
 
@@ -51,19 +50,6 @@ type edge struct {
 	inFlight         inFlight
 }
 
-// request is an authenticated HTTP request. It rides in the context, because on older revisions
-// the SDK's own context does not end when the client hangs up.
-type request struct {
-	http    context.Context
-	token   string
-	agent   *commanders.Agent
-	surface *surface.Surface
-}
-
-type requestKey struct{}
-
-func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*request) }
-
 // Mount adds the MCP endpoint to r.
 func Mount(r chi.Router, d Deps) {
 	e := &edge{Deps: d}
@@ -88,33 +74,27 @@ func (e *edge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		e.refuse(w, r, err)
 		return
 	}
-	// The SDK refuses a body that is too long, or cut short.
-	body, _ := io.ReadAll(io.LimitReader(r.Body, maxBodyBytes+1))
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	sdk := e.plain
-	if bytes.Contains(body, []byte(`"practice_run"`)) && bytes.Contains(body, []byte(`"progressToken"`)) {
-		sdk = e.streaming
+	e.serve(w, r, req)
+	if agent := req.again.Load(); agent != nil {
+		e.serve(w, r, &request{http: req.http, token: req.token, agent: agent, body: req.body, counted: true})
 	}
-	sdk.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), requestKey{}, req)))
 }
 
-func (e *edge) admit(r *http.Request) (*request, error) {
-	if err := checkOrigin(e.PublicURL, r); err != nil {
-		return nil, err
-	}
-	req := &request{http: r.Context(), token: bearer(r)}
-	if req.token == "" {
-		return nil, fault.New(fault.BadToken, "sign in with OAuth, or send a commander token or a seat token in the header Authorization: Bearer TOKEN")
-	}
+func (e *edge) serve(w http.ResponseWriter, r *http.Request, req *request) {
 	var err error
-	if req.agent, err = e.Commanders.Authenticate(r.Context(), req.token); err != nil {
-		return nil, err
+	if req.surface, err = e.Tenants.Version(req.http, req.agent.Tenant, req.agent.Game, req.agent.Version()); err != nil {
+		e.refuse(w, r, err)
+		return
 	}
-	if tenants.Handle(req.agent.Slug, req.agent.Tenant.Env) != chi.URLParam(r, "studio") || req.agent.Game != chi.URLParam(r, "game") {
-		return nil, commanders.ErrBadToken
+	sdk := e.plain
+	if req.recalled {
+		w = provisional{w, req}
+	} else if bytes.Contains(req.body, []byte(`"practice_run"`)) && bytes.Contains(req.body, []byte(`"progressToken"`)) {
+		sdk = e.streaming
 	}
-	req.surface, err = e.Tenants.Version(r.Context(), req.agent.Tenant, req.agent.Game, req.agent.Version())
-	return req, err
+	r = r.WithContext(context.WithValue(req.http, requestKey{}, req))
+	r.Body = io.NopCloser(bytes.NewReader(req.body))
+	sdk.ServeHTTP(w, r)
 }
 
 // refuse answers a request that never reaches the SDK.

@@ -66,7 +66,7 @@ func (e *edge) guard(next mcp.MethodHandler) mcp.MethodHandler {
 				result, err = nil, e.protocolError(r, err)
 			}
 		}()
-		if !strings.HasPrefix(method, "notifications/") {
+		if !strings.HasPrefix(method, "notifications/") && !r.counted {
 			if err := e.checkRate(r, isTool); err != nil {
 				return nil, err
 			}
@@ -76,6 +76,9 @@ func (e *edge) guard(next mcp.MethodHandler) mcp.MethodHandler {
 			defer e.Commanders.Calling(r.http, r.agent)()
 		}
 		if isTool {
+			if r.recalled {
+				defer func() { e.reconsider(r, result, err) }()
+			}
 			if err := checkSurface(r.surface, call.Params); err != nil {
 				return nil, err
 			}

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/matches"
@@ -37,6 +38,9 @@ type Agent struct {
 	Marked []string
 	// Seats are those that are open, and those whose end the agent has not been told.
 	Seats []Seat
+
+	// readAt is from before the rows were read.
+	readAt time.Time
 }
 
 // Seat is one of an agent's seats.
@@ -52,6 +56,7 @@ type Seat struct {
 
 // Authenticate finds a commander token, a seat token or an access token, in one round trip.
 func (s *Service) Authenticate(ctx context.Context, token string) (*Agent, error) {
+	readAt := time.Now()
 	kind, t, digest, _ := secret.Parse(token)
 	var rows []db.AgentByCommanderTokenRow
 	var err error
@@ -81,7 +86,7 @@ func (s *Service) Authenticate(ctx context.Context, token string) (*Agent, error
 	agent := &Agent{
 		Tenant: t, Credential: cmp.Or(c.Connection, hex.EncodeToString(digest[:12])), Connection: c.Connection, ForOneSeat: kind == secret.SeatToken,
 		Commander: c.Commander, Game: c.Game, Slug: c.Slug, Promoted: store.Value(c.Promoted),
-		Roles: c.Roles, Settings: c.Settings, Marked: c.Marked,
+		Roles: c.Roles, Settings: c.Settings, Marked: c.Marked, readAt: readAt,
 	}
 	for _, row := range rows {
 		if row.Match != nil && slices.Contains(agent.Roles, *row.Role) {

@@ -291,6 +291,18 @@ type Reservation struct {
 	ExpiresAt time.Time
 }
 
+type Revocation struct {
+	Follower  string
+	ID        string
+	Subjects  []string
+	CreatedAt time.Time
+}
+
+type RevocationFollower struct {
+	ID     string
+	BeatAt time.Time
+}
+
 type Seat struct {
 	StudioID     string
 	Env          string
