@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"sync/atomic"
-	"time"
 
 	"github.com/go-chi/chi/v5"
 
@@ -14,10 +13,6 @@ import (
 	"github.com/seatline/seatline/internal/surface"
 	"github.com/seatline/seatline/internal/tenants"
 )
-
-// slowBody is how long a body may take before its credential is checked again, so that a request
-// cannot be held open across a revocation.
-const slowBody = 100 * time.Millisecond
 
 // request is an authenticated HTTP request. It rides in the context, because on older revisions
 // the SDK's own context does not end when the client hangs up.
@@ -58,11 +53,11 @@ func (e *edge) admit(r *http.Request) (req *request, err error) {
 		return nil, commanders.ErrBadToken
 	}
 
-	began := time.Now()
 	req.body, _ = io.ReadAll(io.LimitReader(r.Body, maxBodyBytes+1)) // the SDK refuses one that is too long, or cut short
 	req.preview = previewOf(req.body)
 	hot := req.preview.goesToMatch(req.agent)
-	if req.recalled && !hot || time.Since(began) > slowBody {
+	// A slow body must not carry a request past a revocation.
+	if req.recalled && !hot || !e.Commanders.Unchanged(req.agent) {
 		if err := e.authenticate(req); err != nil {
 			return nil, err
 		}

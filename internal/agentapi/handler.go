@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -48,6 +49,7 @@ type edge struct {
 	plain, streaming http.Handler
 	servers          *lru.Cache[string, *mcp.Server]
 	inFlight         inFlight
+	subscriptions    atomic.Int64
 }
 
 // Mount adds the MCP endpoint to r.
@@ -60,7 +62,13 @@ func Mount(r chi.Router, d Deps) {
 
 func (e *edge) sdkHandler(plain bool) http.Handler {
 	return mcp.NewStreamableHTTPHandler(
-		func(r *http.Request) *mcp.Server { return e.server(requestOf(r.Context()).surface) },
+		func(r *http.Request) *mcp.Server {
+			req := requestOf(r.Context())
+			if req.preview.Method == methodListen {
+				return e.subscriptionServer(req.surface)
+			}
+			return e.server(req.surface)
+		},
 		&mcp.StreamableHTTPOptions{
 			Stateless: true, JSONResponse: plain, MaxRequestBodyBytes: maxBodyBytes,
 			// Its guard would refuse our public name behind a local proxy. checkOrigin stands in for it.

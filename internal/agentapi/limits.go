@@ -40,6 +40,8 @@ var (
 	calls   = &laneKind{name: "calls", limit: 4}
 	waits   = &laneKind{name: "waits", limit: 2}
 	deploys = &laneKind{name: "deploys", limit: 8, queued: true}
+
+	subscriptions = &laneKind{name: "subscriptions", limit: 2}
 )
 
 type lane struct {

@@ -64,9 +64,15 @@ func (e *edge) protocolError(r *request, err error) error {
 	if _, ours := errors.AsType[*fault.Error](err); ours {
 		return &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: e.publicError(r.http, err).Message}
 	}
-	refusal := &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "this server has tools alone, and cannot answer that request"}
+	refusal := &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "this server cannot answer that request"}
 	if theirs, ok := errors.AsType[*jsonrpc.Error](err); ok {
 		refusal.Code = theirs.Code
+	}
+	switch refusal.Code {
+	case jsonrpc.CodeInvalidParams:
+		refusal.Message = "the parameters are wrong, or name nothing that you can use; resources/list and skills/list say what there is"
+	case jsonrpc.CodeMethodNotFound:
+		refusal.Message = "this server does not have that method on this revision of the protocol"
 	}
 	return refusal
 }

@@ -19,18 +19,15 @@ import (
 // hashKey is where the surface's hash rides in _meta.
 const hashKey = "dev.playerthree/surfaceHash"
 
+// private keeps shared caches from serving one agent's result to another.
+const private = "private"
+
 // server returns the MCP server of a surface. It holds nothing of a tenant or an agent, so equal surfaces share it.
 func (e *edge) server(s *surface.Surface) *mcp.Server {
 	if server, ok := e.servers.Get(s.Hash); ok {
 		return server
 	}
-	server := mcp.NewServer(
-		&mcp.Implementation{Name: s.Manifest.ID, Title: s.Manifest.Title, Version: s.Manifest.Version},
-		&mcp.ServerOptions{
-			Instructions: s.Instructions,
-			// No listChanged: a stateless server has no way to announce a change.
-			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
-		})
+	server := mcp.NewServer(implementation(s), serverOptions(s))
 	for _, t := range s.Tools {
 		var schema struct {
 			Properties map[string]any `json:"properties"`
@@ -46,9 +43,27 @@ func (e *edge) server(s *surface.Surface) *mcp.Server {
 			return e.callTool(ctx, run, names, req)
 		})
 	}
+	addSkills(server, s.Skills)
+	e.addStatus(server)
 	server.AddReceivingMiddleware(e.guard)
 	e.servers.Add(s.Hash, server)
 	return server
+}
+
+func implementation(s *surface.Surface) *mcp.Implementation {
+	return &mcp.Implementation{Name: s.Manifest.ID, Title: s.Manifest.Title, Version: s.Manifest.Version}
+}
+
+func serverOptions(s *surface.Surface) *mcp.ServerOptions {
+	return &mcp.ServerOptions{
+		Instructions: s.Instructions,
+		// No listChanged: most clients have no stream on which to hear of a change.
+		Capabilities: &mcp.ServerCapabilities{
+			Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{Subscribe: true},
+			Extensions: map[string]any{skillsExtension: map[string]any{}},
+		},
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = private },
+	}
 }
 
 // guard wraps every method: it limits the rate, turns errors and panics into results, and marks what is served.
@@ -72,7 +87,7 @@ func (e *edge) guard(next mcp.MethodHandler) mcp.MethodHandler {
 			}
 		}
 		// A subscription or a ping is the client's doing, and says nothing of the agent.
-		if method != "subscriptions/listen" && method != "ping" {
+		if method != methodListen && method != "ping" {
 			defer e.Commanders.Calling(r.http, r.agent)()
 		}
 		if isTool {
@@ -101,14 +116,13 @@ func checkSurface(s *surface.Surface, call *mcp.CallToolParamsRaw) error {
 	return nil
 }
 
-// stamp adds the hash to a result, and keeps shared caches from serving one agent's list to another.
+// stamp adds the surface's hash to a result.
 func stamp(result mcp.Result, s *surface.Surface) {
 	switch result := result.(type) {
-	case *mcp.ListToolsResult:
-		result.CacheScope = "private"
-	case *mcp.DiscoverResult:
-		result.CacheScope = "private"
-	case *mcp.InitializeResult, *mcp.CallToolResult:
+	case *mcp.InitializeResult:
+		// The revisions with a handshake need a session for a subscription.
+		result.Capabilities.Resources = &mcp.ResourceCapabilities{}
+	case *mcp.ListToolsResult, *mcp.DiscoverResult, *mcp.CallToolResult:
 	default:
 		return
 	}

@@ -59,10 +59,15 @@ func (s *Service) Remember(ctx context.Context, token string, a *Agent) {
 // but its match may have ended, and its seats' notices and ready marks may be old. Its slices are shared.
 func (s *Service) Recall(token string) *Agent {
 	kept, ok := s.edge.agents().Get(sha256.Sum256([]byte(token)))
-	if a := &kept.agent; ok && (kept.expires.IsZero() || time.Now().Before(kept.expires)) && s.edge.follower.Holds(Topic(a.Tenant, a.Commander), a.readAt) {
+	if a := &kept.agent; ok && (kept.expires.IsZero() || time.Now().Before(kept.expires)) && s.Unchanged(a) {
 		return a
 	}
 	return nil
+}
+
+// Unchanged reports whether this replica is sure that Changed has not returned for the agent since it was read.
+func (s *Service) Unchanged(a *Agent) bool {
+	return s.edge.follower.Holds(Topic(a.Tenant, a.Commander), a.readAt)
 }
 
 // Forget drops what was remembered for a token on this replica.
