@@ -18,5 +18,6 @@ DELETE FROM revocations WHERE follower = @follower AND id = ANY (@revocations::t
 WITH gone AS (DELETE FROM revocation_followers f WHERE f.id = @follower OR f.beat_at < now() - interval '1 hour')
 DELETE FROM revocations r WHERE r.follower = @follower OR r.created_at < now() - interval '1 hour';
 
+-- In seconds, up to a minute, which is longer than any cache asks about.
 -- name: AccessTokenLife :one
-SELECT extract(epoch FROM expires_at - now())::float8 FROM access_tokens WHERE digest = @digest;
+SELECT extract(epoch FROM least(expires_at, now() + interval '1 minute') - now())::float8 FROM access_tokens WHERE digest = @digest;

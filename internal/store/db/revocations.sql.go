@@ -10,9 +10,10 @@ import (
 )
 
 const accessTokenLife = `-- name: AccessTokenLife :one
-SELECT extract(epoch FROM expires_at - now())::float8 FROM access_tokens WHERE digest = $1
+SELECT extract(epoch FROM least(expires_at, now() + interval '1 minute') - now())::float8 FROM access_tokens WHERE digest = $1
 `
 
+// In seconds, up to a minute, which is longer than any cache asks about.
 func (q *Queries) AccessTokenLife(ctx context.Context, digest []byte) (float64, error) {
 	row := q.db.QueryRow(ctx, accessTokenLife, digest)
 	var column_1 float64
