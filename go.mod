@@ -46,6 +46,7 @@ require (
 	github.com/chromedp/chromedp v0.24.0 // indirect
 	github.com/corentings/chess/v2 v2.3.2 // indirect
 	github.com/coreos/go-oidc/v3 v3.22.0 // indirect
+	github.com/cristalhq/jwt/v4 v4.0.2 // indirect
 	github.com/dgraph-io/ristretto v1.0.0 // indirect
 	github.com/dustin/go-humanize v1.1.0 // indirect
 	github.com/felixge/httpsnoop v1.1.0 // indirect

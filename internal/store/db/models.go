@@ -40,6 +40,24 @@ type Attestation struct {
 	AttestedAt time.Time
 }
 
+type Authorization struct {
+	StudioID       string
+	Env            string
+	ID             string
+	Game           string
+	ClientID       string
+	ClientName     string
+	VerifiedDomain string
+	RedirectUri    string
+	State          string
+	Challenge      string
+	Digest         []byte
+	Commander      string
+	Roles          []string
+	Connection     string
+	ExpiresAt      time.Time
+}
+
 type Branding struct {
 	StudioID   string
 	Env        string
@@ -168,6 +186,14 @@ type Module struct {
 	Digest    []byte
 }
 
+type OauthClient struct {
+	ID           string
+	Name         string
+	RedirectUris []string
+	Used         bool
+	SeenAt       time.Time
+}
+
 type OpenidProvider struct {
 	StudioID     string
 	Env          string
@@ -271,6 +297,15 @@ type RecordChunk struct {
 	Match    string
 	First    int64
 	Entries  string
+}
+
+type RefreshToken struct {
+	StudioID   string
+	Env        string
+	Digest     []byte
+	Connection string
+	SpentAt    *time.Time
+	ExpiresAt  time.Time
 }
 
 type Release struct {

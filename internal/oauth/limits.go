@@ -1,0 +1,65 @@
+package oauth
+
+import (
+	"context"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+type rate struct {
+	name      string
+	perSecond float64
+	burst     int
+}
+
+// These are for one address. A hosted client calls for all of its users from a few, but /authorize comes from a player's own.
+var (
+	discoveryRate = rate{"discovery", 20, 200}
+	registerRate  = rate{"register", 1, 60}
+	authorizeRate = rate{"authorize", 1, 60}
+	tokenRate     = rate{"token", 20, 200}
+	revokeRate    = rate{"revoke", 5, 60}
+)
+
+// refreshRate is for one connection, and bounds the rows that it can hold.
+var refreshRate = rate{"refresh", 1.0 / 60, 30}
+
+func (s *Server) allow(ctx context.Context, w http.ResponseWriter, limit rate, who string) error {
+	ok, wait := s.cfg.Ephemeral.Allow(ctx, "oauth/"+limit.name+"/"+who, limit.perSecond, limit.burst)
+	if ok {
+		return nil
+	}
+	seconds := int(wait/time.Second) + 1
+	w.Header().Set("Retry-After", strconv.Itoa(seconds))
+	return refusal(http.StatusTooManyRequests, "too_many_requests", "There have been too many requests. Try again in %d s.", seconds)
+}
+
+// callerOf names the address that a request counts against. Each proxy appends its peer to
+// X-Forwarded-For, so the list is true from the right for as long as the proxies are trusted.
+func callerOf(r *http.Request, trusted []netip.Prefix) string {
+	caller := parseAddress(r.RemoteAddr)
+	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
+		next := parseAddress(strings.TrimSpace(hop))
+		if !next.IsValid() || !slices.ContainsFunc(trusted, func(p netip.Prefix) bool { return p.Contains(caller) }) {
+			break
+		}
+		caller = next
+	}
+	if caller.Is6() {
+		// One subscriber has a whole /64.
+		return netip.PrefixFrom(caller, 64).Masked().String()
+	}
+	return caller.String()
+}
+
+func parseAddress(text string) netip.Addr {
+	address, _ := netip.ParseAddr(text)
+	if withPort, err := netip.ParseAddrPort(text); err == nil {
+		address = withPort.Addr()
+	}
+	return address.Unmap().WithZone("")
+}
