@@ -95,9 +95,14 @@ func (e *edge) serve(w http.ResponseWriter, r *http.Request, req *request) {
 		return
 	}
 	sdk := e.plain
-	if req.recalled {
+	switch {
+	case req.recalled:
 		w = provisional{w, req}
-	} else if bytes.Contains(req.body, []byte(`"practice_run"`)) && bytes.Contains(req.body, []byte(`"progressToken"`)) {
+	case req.preview.Method == methodListen:
+		var stop func()
+		w, stop = keepAlive(w)
+		defer stop()
+	case bytes.Contains(req.body, []byte(`"practice_run"`)) && bytes.Contains(req.body, []byte(`"progressToken"`)):
 		sdk = e.streaming
 	}
 	r = r.WithContext(context.WithValue(req.http, requestKey{}, req))

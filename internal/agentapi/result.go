@@ -51,9 +51,14 @@ func toolResult(value any) (*mcp.CallToolResult, error) {
 	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(data)}}, StructuredContent: stdjson.RawMessage(data)}, nil
 }
 
-func (e *edge) errorResult(r *request, err error) *mcp.CallToolResult {
-	result, _ := toolResult(e.publicError(r.http, err)) // short, and our own text
-	result.IsError = true
+func (e *edge) errorResult(r *request, call *mcp.CallToolRequest, err error) *mcp.CallToolResult {
+	body, _ := toolResult(e.publicError(r.http, err)) // short, and our own text
+	result := &mcp.CallToolResult{}
+	if call.Params.Meta[mcp.MetaKeyProtocolVersion] != nil {
+		// The newest revision needs this field. The SDK sets it only for a tool that succeeds, and hides it but from JSON.
+		_ = result.UnmarshalJSON([]byte(`{"resultType":"complete"}`))
+	}
+	result.Content, result.StructuredContent, result.IsError = body.Content, body.StructuredContent, true
 	stamp(result, r.surface)
 	return result
 }
@@ -68,11 +73,8 @@ func (e *edge) protocolError(r *request, err error) error {
 	if theirs, ok := errors.AsType[*jsonrpc.Error](err); ok {
 		refusal.Code = theirs.Code
 	}
-	switch refusal.Code {
-	case jsonrpc.CodeInvalidParams:
+	if refusal.Code == jsonrpc.CodeInvalidParams {
 		refusal.Message = "the parameters are wrong, or name nothing that you can use; resources/list and skills/list say what there is"
-	case jsonrpc.CodeMethodNotFound:
-		refusal.Message = "this server does not have that method on this revision of the protocol"
 	}
 	return refusal
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/seatline/seatline/internal/fault"
@@ -76,7 +77,7 @@ func (e *edge) guard(next mcp.MethodHandler) mcp.MethodHandler {
 				err = fault.From(fmt.Errorf("panic: %v\n%s", p, debug.Stack()))
 			}
 			if err != nil && isTool {
-				result, err = e.errorResult(r, err), nil
+				result, err = e.errorResult(r, call, err), nil
 			} else if err != nil {
 				result, err = nil, e.protocolError(r, err)
 			}
@@ -85,6 +86,10 @@ func (e *edge) guard(next mcp.MethodHandler) mcp.MethodHandler {
 			if err := e.checkRate(r, isTool); err != nil {
 				return nil, err
 			}
+		}
+		// The SDK would answer these although we do not declare them.
+		if strings.HasPrefix(method, "prompts/") || strings.HasPrefix(method, "logging/") {
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound}
 		}
 		// A subscription or a ping is the client's doing, and says nothing of the agent.
 		if method != methodListen && method != "ping" {
