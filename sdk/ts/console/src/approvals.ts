@@ -19,8 +19,12 @@ interface Review {
   files?: SourceFile[];
   unreadable?: string;
   refused?: string;
+  armed?: boolean;
   answered?: boolean;
 }
+
+// A click that was meant for the last approval must not land on one that has just taken its place.
+const armAfterMs = 500;
 
 /** A seat's approval may also be listed under its commander. It is shown once. */
 export function waiting({ seat, commanders, target: asked }: Snapshot): Waiting[] {
@@ -43,14 +47,19 @@ export function createApprovals(client: PlayerConsole, resolve: Resolve | undefi
   const reviews = new Map<string, Review>();
 
   function open({ approval, target }: Waiting): Review {
-    const review: Review = { reading: new AbortController(), files: approval.files.length > 0 ? approval.files : undefined };
+    const review: Review = { reading: new AbortController() };
     reviews.set(approval.id, review);
-    if (!review.files) {
-      client.readApproval(target, approval.id, { signal: review.reading.signal })
-        .then(({ files }) => (review.files = files), (error: unknown) => (review.unreadable = reason(error)))
-        .finally(redraw);
-    }
+    const read = approval.files.length > 0 ? Promise.resolve(approval) : client.readApproval(target, approval.id, { signal: review.reading.signal });
+    read.then(({ files }) => show(review, files), (error: unknown) => (review.unreadable = reason(error))).finally(redraw);
     return review;
+  }
+
+  function show(review: Review, files: SourceFile[]) {
+    review.files = files;
+    setTimeout(() => {
+      review.armed = true;
+      redraw();
+    }, armAfterMs);
   }
 
   async function answer({ approval, target }: Waiting, review: Review, approve: boolean) {
@@ -80,9 +89,12 @@ export function createApprovals(client: PlayerConsole, resolve: Resolve | undefi
       review.unreadable && problem(`The code could not be read: ${review.unreadable}`),
       review.refused && problem(`That did not go through: ${review.refused}`),
       h('div.buttons', { key: 'buttons' },
-        review.unreadable && button('Read again', true, () => (open(item), redraw())),
+        review.unreadable && button('Read again', true, () => {
+          open(item);
+          redraw();
+        }),
         resolve && button('Decline', !review.answered, () => answer(item, review, false)),
-        resolve && button('Approve', !review.answered && Boolean(review.files), () => answer(item, review, true), '.primary'),
+        resolve && button('Approve', !review.answered && review.armed === true, () => answer(item, review, true), '.primary'),
       ),
     );
   }

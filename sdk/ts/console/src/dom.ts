@@ -27,9 +27,10 @@ export function h(selector: string, props: Props, ...children: Child[]): View {
 
 const flatten = (child: Child): (View | string)[] => (Array.isArray(child) ? child.flatMap(flatten) : child ? [child] : []);
 
-/** Characters that could hide or reorder what a player approves are spelled out. */
-const visible = (text: string) =>
-  text.replace(/\r(?!\n)|(?![\t\r\n])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
+// Characters that could hide or reorder what a player approves. Emoji and some scripts need their joiners.
+const unseen = /\r(?!\n)|(?![\t\r\n]|(?<=\P{ASCII})\p{Join_Control})[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+
+const visible = (text: string) => text.replace(unseen, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`);
 
 const drawn = new WeakMap<Node, View | string>();
 const identity = (view?: View | string) => (typeof view === 'object' ? `${view.tag} ${view.key ?? ''}` : '');

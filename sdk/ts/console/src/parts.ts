@@ -18,7 +18,7 @@ export const facts = (rows: Record<string, Child>): View =>
   h('dl.facts', {}, Object.entries(rows).map(([label, value]) => value && [h('dt.label', {}, label), h('dd.value', {}, value)]));
 
 /** A box that scrolls, and that the keyboard can reach. A `tail` stays at its last line. */
-export const code = (label: string, text: string, kind: 'source' | 'tail' = 'source'): View =>
+export const code = (label: string, text: Child, kind: 'source' | 'tail' = 'source'): View =>
   h(`div.code.${kind}`, { key: label, attributes: { tabindex: '0', role: 'group', 'aria-label': label } }, h('div', {}, text));
 
 export const count = (value: number | string): string => Number(value).toLocaleString('en');
@@ -44,13 +44,13 @@ export function readiness(id: string): Child {
   return [chip(word.label, tone), tone !== 'good' && note(word.detail)];
 }
 
-/** `{"stance":"evade"}` reads as "stance: evade". */
+/** `{"stance":"evade"}` reads as "stance: evade", and `{"kind":"add","n":1}` as "add, n: 1". */
 export function plain(json = ''): string {
   try {
     const value: unknown = JSON.parse(json);
     const text = (part: unknown) => (typeof part === 'string' ? part : JSON.stringify(part));
     if (typeof value !== 'object' || value === null || Array.isArray(value)) return text(value);
-    return Object.entries(value).map(([name, part]) => `${name}: ${text(part)}`).join(', ');
+    return Object.entries(value).map(([name, part]) => (name === 'kind' ? text(part) : `${name}: ${text(part)}`)).join(', ');
   } catch {
     return json;
   }

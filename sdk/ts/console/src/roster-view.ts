@@ -32,8 +32,11 @@ function commander(entry: CommanderConsole, shownAbove: boolean): Child {
   );
 }
 
-const connection = (c: Connection) =>
-  h('div', {}, `${c.clientName} (${c.verifiedDomain || 'unverified'}) `, chip(connectionWord(c.active).label, c.active ? 'good' : 'plain'));
+// The domain has a line of its own, so that a client's name cannot pass for it.
+const connection = ({ clientName, active, verifiedDomain }: Connection) => [
+  h('div.row', {}, h('span', {}, clientName), chip(connectionWord(active).label, active ? 'good' : 'plain')),
+  note(verifiedDomain ? `verified as ${verifiedDomain}` : 'unverified'),
+];
 
 function practice({ role, state, outcome, ticks, error }: PracticeRun): Child {
   const result = state === 'ended' ? chip(outcome, outcome === 'win' ? 'good' : 'plain') : chip(state, state === 'failed' ? 'bad' : 'plain');

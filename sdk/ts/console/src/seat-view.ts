@@ -50,14 +50,14 @@ function policy(p: PolicyConsole): Child {
       Refused: tally(p.rejections),
       'Last error': p.lastError && h('span.mono.bad', {}, p.lastError),
     }),
-    p.logs.length > 0 && code('Policy log', p.logs.join('\n'), 'tail'),
+    p.logs.length > 0 && [note('Log'), code('Policy log', p.logs.join('\n'), 'tail')],
   );
 }
 
 function intents(recent: RecentIntent[]): Child {
   const rows = recent.map(({ tick, intent, code: ack }) =>
     h('div.move', {}, h('span.label', {}, count(tick)), h('span', {}, plain(intent) || 'did not fit the schema'), chip(ack, ack === 'ok' ? 'good' : 'warn')));
-  return rows.length > 0 && h('div.code.tail', { attributes: { tabindex: '0', role: 'group', 'aria-label': 'Recent moves' } }, h('div', {}, rows));
+  return rows.length > 0 && code('Recent moves', rows, 'tail');
 }
 
 /** A figure that the agent never gave is left out: it is not zero. Its cost is in dollars, whatever the panel's currency. */

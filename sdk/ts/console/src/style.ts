@@ -50,6 +50,7 @@ const rules = {
   '-facts:empty': 'display: none',
   '-label': `color: ${v('muted')}`,
   '-value': 'margin: 0',
+  '-value > div + div:not(.seatline-console-note)': 'margin-top: 0.3em',
   '-chips': 'display: flex; flex-wrap: wrap; gap: 0.3em',
   '-chip': `display: inline-block; padding: 0.05em 0.65em; border-radius: 1em; font: 600 0.9em / 1.5 ${v('font')};
     background: color-mix(in srgb, currentcolor 14%, transparent)`,
@@ -59,8 +60,8 @@ const rules = {
   '-code': `padding: 0.55em 0.7em; overflow-y: auto; scrollbar-width: thin; border-radius: ${small}; background: ${v('code-background')};
     font: 0.92em / 1.5 ${v('mono-font')}; white-space: pre-wrap; tab-size: 2`,
   '-source': 'max-height: 15em',
-  '-tail': 'max-height: 7.5em; display: flex; flex-direction: column-reverse',
-  '-move': 'display: grid; grid-template-columns: auto minmax(0, 1fr) auto; align-items: baseline; gap: 0.8em; padding: 0.1em 0',
+  '-tail': 'max-height: 8.6em; display: flex; flex-direction: column-reverse',
+  '-move': 'display: grid; grid-template-columns: minmax(5ch, auto) minmax(0, 1fr) auto; align-items: baseline; gap: 0.8em; padding: 0.1em 0',
   '-buttons': 'display: flex; justify-content: flex-end; gap: 0.6em; margin-top: 0.2em',
   '-buttons:empty': 'display: none',
   '-button': `min-height: 2.5em; padding: 0 1.1em; border: ${line}; border-radius: ${small}; color: inherit; background: ${v('surface')};
