@@ -14,6 +14,10 @@
 // its agents' seats to the game's bots and a lockstep match waits. A fault that repeating cannot
 // mend (a panic, a refused key or frame, an unknown match) ends the match concerned with an error.
 //
+// A match that only waits is put to sleep by the service, and then has no timer and sends nothing
+// until it is wanted or a human moves. [Client.Attach] lets a new process take a match over: it
+// rebuilds the game from a checkpoint and the record, as [Rebuild] does, and fences the last process.
+//
 // [Client.Simulate] plays the service's practice jobs through the same two halves. A [Local] match
 // has the game's half alone, and a function in place of the network.
 package game

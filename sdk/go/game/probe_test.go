@@ -19,10 +19,12 @@ type probe struct {
 	outcomes    map[string]game.Outcome
 	events      []probeEvent
 	bots        []string
+	heard       []string // by bots, as "tick inbox"
 
-	noisy  bool       // an event on every step
-	chatty bool       // bots send an intent on every tick
-	sight  func() any // replaces the observation
+	noisy  bool          // an event on every step
+	chatty bool          // bots send an intent on every tick
+	script map[int64]any // what bots send at a tick
+	sight  func() any    // replaces the observation
 }
 
 type probeEvent struct {
@@ -103,7 +105,7 @@ func (p *probe) SetSeatInfo(seat game.Seat, info game.SeatInfo) { p.infos[seat.T
 
 func (p *probe) newBot(seat game.Seat, level string, seed int64) game.Bot {
 	p.bots = append(p.bots, fmt.Sprintln(seat, level, seed))
-	return p.bot(seat, level, seed)
+	return listener{p.bot(seat, level, seed), p}
 }
 
 func (p *probe) bot(_ game.Seat, level string, _ int64) game.Bot {
@@ -111,11 +113,25 @@ func (p *probe) bot(_ game.Seat, level string, _ int64) game.Bot {
 		if level == "broken" {
 			panic("the bot tripped")
 		}
+		if intent, ok := p.script[p.tick]; ok {
+			return []any{intent}
+		}
 		if !p.chatty {
 			return nil
 		}
 		return []any{fmt.Sprint("saw", observation.(probeSight).Moves)}
 	})
+}
+
+type listener struct {
+	game.Bot
+	*probe
+}
+
+func (l listener) Hear(board game.Board) {
+	if len(board.Inbox) > 0 {
+		l.heard = append(l.heard, fmt.Sprintf("%d %s", l.tick, board.Inbox))
+	}
 }
 
 // turnProbe has turns: red's until it has moved, then blue's, and so on.

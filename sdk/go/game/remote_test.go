@@ -24,12 +24,16 @@ type remote struct {
 	early             map[int64]*pb.Frame
 	skipped           bool
 	uplinks           []arrival
+	asleep            bool
+	attachment        int64
 
 	// What a test can set.
 	deaf      bool                // frames are ignored
 	forgetful bool                // nothing becomes durable
 	repeating bool                // every downlink repeats the epoch's commands
 	injected  []*pb.MatchDownlink // sent once, as they are
+	drowsy    bool                // an idle game is put to sleep
+	keptFrom  int64               // the record before this tick is dropped
 	onFrame   func(*pb.Frame)
 }
 
@@ -64,6 +68,13 @@ func (r *remote) take(up *pb.MatchUplink) {
 	if r.deaf {
 		return
 	}
+	if up.GetAttachment() != r.attachment {
+		return
+	}
+	if r.asleep && up.GetNewest() > r.received {
+		r.newEpoch()
+	}
+	r.asleep = r.asleep || r.drowsy && up.GetIdle() && up.GetEpoch() == r.epoch && up.GetN() == int64(len(r.commands))
 	if up.GetOldest() > r.received+1 {
 		r.received, r.skipped = up.GetOldest()-1, true
 	}
@@ -90,11 +101,14 @@ func (r *remote) give(at *cursor) []*pb.MatchDownlink {
 	if r.result != nil {
 		return []*pb.MatchDownlink{{Match: r.match.GetId(), Result: r.result}}
 	}
+	if at.attachment != r.attachment {
+		return []*pb.MatchDownlink{{Match: r.match.GetId(), Error: &pb.LinkError{Code: "replaced"}}}
+	}
 	if at.epoch != r.epoch || r.repeating {
-		*at = cursor{epoch: r.epoch}
+		at.epoch, at.n = r.epoch, 0
 	}
 	parts := slices.Concat(r.injected, []*pb.MatchDownlink{{
-		Match: r.match.GetId(), Epoch: r.epoch, Commands: r.commands[at.n:], Received: r.received, Durable: r.durable,
+		Match: r.match.GetId(), Epoch: r.epoch, Commands: r.commands[at.n:], Received: r.received, Durable: r.durable, Asleep: r.asleep,
 	}})
 	at.n, r.injected = int64(len(r.commands)), nil
 	return parts
@@ -110,12 +124,14 @@ func (r *remote) inject(down *pb.MatchDownlink) {
 
 // takeOver is a new holder, which has only what was durable.
 func (r *remote) takeOver(commands ...*pb.Command) {
-	r.with(func(r *remote) {
-		r.epoch++
-		r.frames = slices.DeleteFunc(slices.Clone(r.frames), func(f *pb.Frame) bool { return f.GetSeq() > r.durable })
-		r.commands, r.received, r.early = nil, r.durable, map[int64]*pb.Frame{}
-		r.queue(append(r.opening(), commands...)...)
-	})
+	r.with(func(r *remote) { r.newEpoch(commands...) })
+}
+
+func (r *remote) newEpoch(commands ...*pb.Command) {
+	r.epoch, r.asleep = r.epoch+1, false
+	r.frames = slices.DeleteFunc(slices.Clone(r.frames), func(f *pb.Frame) bool { return f.GetSeq() > r.durable })
+	r.commands, r.received, r.early = nil, r.durable, map[int64]*pb.Frame{}
+	r.queue(append(r.opening(), commands...)...)
 }
 
 // now is a copy to read from.
@@ -134,7 +150,15 @@ func (r *remote) record() (lines []string) {
 	for _, e := range gather(r.now().frames, (*pb.Frame).GetEntries) {
 		line := fmt.Sprintln(e.GetTick(), e.GetSeat().GetSeat().GetTeam(), "seat", e.GetSeat().GetController(), e.GetSeat().GetDriver())
 		if in := e.GetInput(); in != nil {
-			line = fmt.Sprintln(e.GetTick(), in.GetSeat().GetTeam(), in.GetSource(), in.GetIntent(), in.GetRef(), in.GetCode(), in.GetGameCode())
+			line = fmt.Sprintln(e.GetTick(), in.GetSeat().GetTeam(), in.GetSource(), in.GetIntent(), in.GetRef(), in.GetSequence(), in.GetCode(), in.GetGameCode())
+		}
+		switch q := e.GetSequence(); {
+		case q != nil:
+			line = fmt.Sprintln(e.GetTick(), q.GetSeat().GetTeam(), "sequence", q.GetRef(), q.GetState(), q.GetEvent())
+		case e.GetRuling() != nil:
+			line = fmt.Sprintln(e.GetTick(), "ruling", e.GetRuling().GetId())
+		case e.GetDigest() != "":
+			line = fmt.Sprintln(e.GetTick(), "digest", e.GetDigest())
 		}
 		lines = append(lines, strings.Join(strings.Fields(line), " "))
 	}

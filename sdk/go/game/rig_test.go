@@ -43,6 +43,7 @@ type rig struct {
 	service *service
 	server  *http.Server
 	client  *game.Client
+	config  game.Config
 	log     syncBuffer
 }
 
@@ -61,6 +62,7 @@ func newRig(t require.TestingT, carrier game.Carrier, tune ...func(*game.Config)
 		f(&cfg)
 	}
 	var err error
+	r.config = cfg
 	r.client, err = game.Dial(cfg)
 	require.NoError(t, err)
 	return r
@@ -105,7 +107,11 @@ func (r *rig) seat(clock string, kinds ...string) *table {
 }
 
 func (r *rig) seatWith(adapter game.Adapter, p *probe, clock string, kinds ...string) *table {
-	m, err := r.client.CreateMatch(context.Background(), request(clock, kinds...), game.Definition{
+	return r.seatAs(request(clock, kinds...), adapter, p)
+}
+
+func (r *rig) seatAs(req *pb.CreateMatchRequest, adapter game.Adapter, p *probe) *table {
+	m, err := r.client.CreateMatch(context.Background(), req, game.Definition{
 		New: func(game.Setup) (game.Adapter, error) { return adapter, nil },
 		Bot: p.newBot,
 	})

@@ -31,6 +31,7 @@ type service struct {
 	matches map[string]*remote
 	changed chan struct{} // closed and replaced when there is something to send
 	uplinks []*pb.Uplink
+	wanted  []string        // each listener is told of each once
 	jobs    []*pb.Match     // not yet taken
 	offers  []int32         // the free slots of each call for jobs
 	wires   map[string]bool // "HTTP/1.1 application/json" and so on
@@ -69,6 +70,7 @@ func (s *service) CreateMatch(_ context.Context, req *pb.CreateMatchRequest) (*p
 	defer s.mu.Unlock()
 	match := &pb.Match{
 		Id: fmt.Sprint("m", len(s.matches)+1), Clock: req.GetClock(), Seed: req.GetSeed(), Options: req.GetOptions(), TickRate: 20,
+		Alliances: req.GetAlliances(), Persistent: req.GetPersistent(), DigestTicks: req.GetDigestTicks(), Signals: true,
 	}
 	for _, a := range req.GetAssignments() {
 		driver := map[string]string{"agent": "live", "policy": "policy", "bot": "bot", "human": "human", "none": "none"}[a.GetKind()]
@@ -96,7 +98,7 @@ func (s *service) remote(id string) *remote {
 }
 
 // cursor is how far one call or connection has been told of a match.
-type cursor struct{ epoch, n int64 }
+type cursor struct{ epoch, n, attachment int64 }
 
 func (s *service) take(up *pb.Uplink, cursors map[*remote]*cursor) {
 	s.mu.Lock()
@@ -105,7 +107,7 @@ func (s *service) take(up *pb.Uplink, cursors map[*remote]*cursor) {
 	for _, part := range up.GetMatches() {
 		r := s.matches[part.GetMatch()]
 		if cursors[r] == nil {
-			cursors[r] = &cursor{part.GetEpoch(), part.GetN()}
+			cursors[r] = &cursor{part.GetEpoch(), part.GetN(), part.GetAttachment()}
 		}
 		r.take(part)
 	}
@@ -122,6 +124,10 @@ func (s *service) give(cursors map[*remote]*cursor) (down *pb.Downlink, news boo
 	for r, at := range cursors {
 		for _, part := range r.give(at) {
 			down.Matches = append(down.Matches, part)
+			if part.GetAsleep() || part.GetError().GetCode() == "replaced" {
+				news = true
+				delete(cursors, r)
+			}
 			news = news || len(part.GetCommands()) > 0 || part.GetResult() != nil || part.GetError() != nil
 		}
 	}
@@ -130,9 +136,15 @@ func (s *service) give(cursors map[*remote]*cursor) (down *pb.Downlink, news boo
 
 func (s *service) Exchange(ctx context.Context, up *pb.Uplink) (*pb.Downlink, error) {
 	cursors, limit := map[*remote]*cursor{}, time.Now().Add(time.Duration(up.GetWaitMs())*time.Millisecond)
+	told := len(s.wantedSince(0))
 	s.take(up, cursors)
 	for {
 		down, news, changed := s.give(cursors)
+		if down.Wanted = s.wantedSince(told); up.GetListen() && len(down.GetWanted()) > 0 {
+			news = true
+		} else {
+			down.Wanted = nil
+		}
 		if news || !time.Now().Before(limit) {
 			return down, nil
 		}
@@ -178,9 +190,11 @@ func (s *service) stream(ctx context.Context, receive func() (*pb.Uplink, error)
 	cursors := map[*remote]*cursor{}
 	var sending sync.WaitGroup
 	sending.Go(func() {
-		for ctx.Err() == nil {
+		for told := len(s.wantedSince(0)); ctx.Err() == nil; {
 			down, _, changed := s.give(cursors)
-			if len(down.GetMatches()) > 0 && send(down) != nil {
+			down.Wanted = s.wantedSince(told)
+			told += len(down.GetWanted())
+			if len(down.GetMatches())+len(down.GetWanted()) > 0 && send(down) != nil {
 				return
 			}
 			select {
