@@ -54,6 +54,9 @@ func (c *Client) attach(ctx context.Context, matchID string, def Definition) (*M
 	if err := m.resume(ctx, def, past); err != nil {
 		return nil, err
 	}
+	if res.GetIncomplete() {
+		m.log.Warn("the record has lost frames; if they came after the checkpoint, only a digest can show it")
+	}
 	for i, state := range match.GetSeats() {
 		m.seats[i].granted = state
 	}

@@ -44,7 +44,7 @@ func (r *rig) played(req *pb.CreateMatchRequest) (*table, *world) {
 func TestAttachRebuildsTheGameAndFencesTheLastProcess(t *testing.T) {
 	contract(t, func(t *testing.T, r *rig) {
 		tb, was := r.played(request("realtime", "agent", "bot", "bot"))
-		tb.do(forfeit(1, "green"))
+		tb.do(forfeit("green"))
 		_, err := r.client.Attach(t.Context(), tb.ID(), was.definition())
 		require.ErrorContains(t, err, "plays it already")
 

@@ -15,8 +15,8 @@ func ruling(id int64, teams ...*pb.TeamOutcome) *pb.Command {
 	return &pb.Command{Kind: &pb.Command_Ruling{Ruling: &pb.Ruling{Id: id, Teams: teams}}}
 }
 
-func forfeit(id int64, team string) *pb.Command {
-	return ruling(id, &pb.TeamOutcome{Team: team, Outcome: "loss", Forfeited: true})
+func forfeit(team string) *pb.Command {
+	return ruling(1, &pb.TeamOutcome{Team: team, Outcome: "loss", Forfeited: true})
 }
 
 func TestARulingIsTakenOnceAndEchoedWithItsOutcomes(t *testing.T) {
@@ -24,9 +24,9 @@ func TestARulingIsTakenOnceAndEchoedWithItsOutcomes(t *testing.T) {
 		tb, w := r.seatWorld(request("realtime", "agent", "bot", "bot"))
 		var ranks map[string]int
 		tb.OnEnd(func(_ map[string]game.Outcome, got map[string]int) { ranks = got })
-		tb.do(start(), forfeit(1, "red"))
+		tb.do(start(), forfeit("red"))
 		tb.ticks(2)
-		tb.takeOver(start(), forfeit(1, "red"), ruling(2,
+		tb.takeOver(start(), forfeit("red"), ruling(2,
 			&pb.TeamOutcome{Team: "red", Outcome: "win", Rank: 1},
 			&pb.TeamOutcome{Team: "blue", Outcome: "loss", Rank: 2}, &pb.TeamOutcome{Team: "green", Outcome: "win", Rank: 1}))
 		tb.ticks(3)
@@ -62,7 +62,7 @@ func TestAnOverflowKeepsRulingsAndTheEndsOfSequences(t *testing.T) {
 		tb.do(start())
 		tb.with(func(r *remote) { r.deaf = true })
 		tb.game.chatty = true
-		tb.do(steps("q", nil, "9 x"), forfeit(1, "red"))
+		tb.do(steps("q", nil, "9 x"), forfeit("red"))
 		tb.ticks(40)
 		tb.with(func(r *remote) { r.deaf = false })
 		pass(3 * time.Second)

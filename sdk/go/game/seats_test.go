@@ -16,7 +16,7 @@ import (
 func TestAPauseStopsTheClockUntilTheLinkGoesDown(t *testing.T) {
 	contract(t, func(t *testing.T, r *rig) {
 		tb := r.seat("realtime", "agent", "human")
-		tb.do(start(), pause("red"))
+		tb.do(start(), pauseRed())
 		submitted := tb.Submit(lead("blue"), "x")
 		tb.ticks(5)
 		assert.Zero(t, tb.Ticks())
@@ -26,7 +26,7 @@ func TestAPauseStopsTheClockUntilTheLinkGoesDown(t *testing.T) {
 		tb.do(seatCommand(seatState("red", "agent", "live")))
 		tb.ticks(2)
 		assert.EqualValues(t, 2, tb.Ticks())
-		tb.do(pause("red"))
+		tb.do(pauseRed())
 		r.refuse(true)
 		_, err := tb.run(5 * time.Second)
 		require.ErrorIs(t, err, context.DeadlineExceeded)
@@ -39,7 +39,7 @@ func TestATurnIsNotLostToAPause(t *testing.T) {
 	contract(t, func(t *testing.T, r *rig) {
 		tb := r.seat("lockstep", "agent")
 		tb.do(standing("red", "s", 1), start())
-		tb.do(pause("red"), standing("red", "", 0))
+		tb.do(pauseRed(), standing("red", "", 0))
 		tb.ticks(3)
 		tb.do(standing("red", "back", 1), seatCommand(seatState("red", "agent", "live")))
 		tb.ticks(3)

@@ -12,8 +12,9 @@ import (
 
 const signal = `{"kind":"signal","signal":{"kind":"help"}}`
 
-func boards(seq, until int64, team string, inbox ...string) *pb.Command {
-	board := &pb.Board{Seat: wireSeat(team)}
+// boards gives red's inbox.
+func boards(seq, until int64, inbox ...string) *pb.Command {
+	board := &pb.Board{Seat: wireSeat("red")}
 	for _, data := range inbox {
 		board.Inbox = append(board.Inbox, &pb.Signal{Data: data, Until: until})
 	}
@@ -31,7 +32,7 @@ func TestNoSignalReachesApply(t *testing.T) {
 		submitted := tb.Submit(lead("green"), jsontext.Value(signal))
 		tb.poll()
 		require.NoError(t, <-submitted)
-		tb.send(boards(tb.now().received, 0, "red"))
+		tb.send(boards(tb.now().received, 0))
 		tb.ticks(2)
 		assert.Equal(t, []string{"signal"}, tb.game.applied, "only an object's kind counts")
 		assert.Len(t, only(tb.record(), `{"kind":"signal`), 5)
@@ -41,7 +42,7 @@ func TestNoSignalReachesApply(t *testing.T) {
 func TestBoardsReachBotsAndHumansUntilTheyExpire(t *testing.T) {
 	contract(t, func(t *testing.T, r *rig) {
 		tb, w := r.seatWorld(request("realtime", "bot"))
-		tb.do(start(), boards(1, 2, "red", "7"))
+		tb.do(start(), boards(1, 2, "7"))
 		tb.ticks(4)
 		assert.Equal(t, []string{"0 [7]", "1 [7]"}, w.heard)
 		assert.Equal(t, []string{"0 red [7] []", "2 red [] []"}, w.told)
@@ -57,13 +58,13 @@ func TestLockstepStandsUntilItsSignalsAreJudged(t *testing.T) {
 		tb.do(answer("blue", 1))
 		tb.ticks(5)
 		seq := tb.now().received
-		tb.do(boards(seq, 9, "red", "7"))
+		tb.do(boards(seq, 9, "7"))
 
 		// The new holder has not stored the signal, and its first boards are without it.
-		tb.takeOver(boards(seq-1, 0, "red"), start())
+		tb.takeOver(boards(seq-1, 0), start())
 		tb.ticks(5)
 		assert.EqualValues(t, 2, tb.Ticks())
-		tb.do(boards(seq, 9, "red", "7"))
+		tb.do(boards(seq, 9, "7"))
 		tb.ticks(1)
 		assert.Equal(t, []string{"2 [7]"}, tb.game.heard)
 	})
@@ -77,7 +78,7 @@ func TestAJobsStrideEndsAtASignal(t *testing.T) {
 		tb.do(start())
 		tb.ticks(3)
 		assert.EqualValues(t, 10, tb.Ticks())
-		tb.do(boards(tb.now().received, 11, "red", "7"))
+		tb.do(boards(tb.now().received, 11, "7"))
 		tb.ticks(1)
 		assert.EqualValues(t, 50, tb.Ticks())
 		assert.Equal(t, []string{"10 [7]"}, tb.game.heard)
@@ -91,7 +92,7 @@ func TestASignalIsNoMove(t *testing.T) {
 		tb.do(start())
 		tb.Submit(lead("red"), jsontext.Value(signal))
 		tb.poll()
-		tb.do(boards(tb.now().received, 0, "red"))
+		tb.do(boards(tb.now().received, 0))
 		tb.ticks(3)
 		assert.Zero(t, tb.Ticks())
 	})

@@ -40,7 +40,7 @@ func TestAGameIsIdleOnlyWhileItWaitsWithNothingUnsent(t *testing.T) {
 		}
 		assert.True(t, after(), "before the start")
 		assert.False(t, after(start()))
-		assert.True(t, after(pause("red")))
+		assert.True(t, after(pauseRed()))
 		assert.True(t, after(seatCommand(seatState("red", "agent", "live")), standing("red", "s", 1)), "a decision is open")
 		tb.with(func(r *remote) { r.deaf = true })
 		assert.False(t, after(apply("red", "x")), "a frame has not arrived")
@@ -51,7 +51,7 @@ func TestSleepingMatchesSayNothingEvenAcrossAReconnect(t *testing.T) {
 	contract(t, func(t *testing.T, r *rig) {
 		r.service.script = func(r *remote) {
 			drowsy(r)
-			r.queue(pause("red"), start())
+			r.queue(pauseRed(), start())
 		}
 		var probes []*probe
 		for range 20 {
@@ -79,7 +79,7 @@ func TestSleepingMatchesSayNothingEvenAcrossAReconnect(t *testing.T) {
 		r.cut()
 		pass(10 * time.Second)
 		woken := r.service.remote("m7")
-		woken.want(start(), pause("red"), observe(&pb.Observe{Seat: wireSeat("red"), Ref: "look"}))
+		woken.want(start(), pauseRed(), observe(&pb.Observe{Seat: wireSeat("red"), Ref: "look"}))
 		pass(10 * time.Second)
 		assert.Len(t, woken.observations(), 1)
 		assert.True(t, woken.now().asleep, "it sleeps again")

@@ -83,8 +83,8 @@ func changed(state *pb.SeatState, change func(*pb.SeatState)) *pb.Command {
 	return seatCommand(state)
 }
 
-func pause(team string) *pb.Command {
-	return changed(seatState(team, "agent", "paused"), func(s *pb.SeatState) {
+func pauseRed() *pb.Command {
+	return changed(seatState("red", "agent", "paused"), func(s *pb.SeatState) {
 		s.Pause = &pb.Pause{Why: "agent_absent", Since: timestamppb.New(time.Unix(7, 0))}
 	})
 }
