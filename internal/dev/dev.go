@@ -89,6 +89,10 @@ func Run(ctx context.Context, cfg Config, ready func(Info)) (err error) {
 		return err
 	}
 	defer st.Close()
+	masterKey, err := loadMasterKey(cfg.Data)
+	if err != nil {
+		return err
+	}
 
 	// Each part stops before the one that it stands on: the game, the api, the worker.
 	var parts stack
@@ -99,7 +103,9 @@ func Run(ctx context.Context, cfg Config, ready func(Info)) (err error) {
 	parts.start(service.Worker{
 		Listener: private, Store: st, Engine: engine, URL: originOf(private).String(), ClusterSecret: secret, Log: cfg.Log,
 	}.Run)
-	parts.start(service.API{Listener: public, Store: st, PublicURL: origin, ClusterSecret: secret, Fallback: pages, Log: cfg.Log}.Run)
+	parts.start(service.API{
+		Listener: public, Store: st, PublicURL: origin, ClusterSecret: secret, MasterKey: masterKey, DevLogin: true, Fallback: pages, Log: cfg.Log,
+	}.Run)
 
 	saved, err := loadStudio(ctx, st, cfg.Data, postgres.URL())
 	if err != nil {

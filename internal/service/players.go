@@ -1,5 +1,19 @@
 package service
 
+import (
+	"github.com/seatline/seatline/web"
+	"github.com/seatline/seatline/web/consent"
+	"github.com/seatline/seatline/web/login"
+)
+
 func (r *replica) mountPlayers() error {
+	pages, err := web.New(r.mux, web.Config{
+		Tenants: r.tenants, SignIn: r.signin, PublicURL: r.PublicURL, TrustedProxies: r.TrustedProxies, Log: r.Log,
+	})
+	if err != nil {
+		return err
+	}
+	login.Mount(pages, r.DevLogin)
+	consent.Mount(pages, r.mountOAuth(), r.owners)
 	return nil
 }

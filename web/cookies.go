@@ -1,0 +1,49 @@
+package web
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/seatline/seatline/internal/signin"
+)
+
+const sessionCookie = "seatline_session"
+
+func (v *Visit) secure() bool { return v.pages.PublicURL.Scheme == "https" }
+
+// The prefix stops a page without TLS from planting the cookie.
+func (v *Visit) cookieName(name string) string {
+	if v.secure() {
+		return "__Secure-" + name
+	}
+	return name
+}
+
+// Cookie is empty if the browser sent none of that name, or several: then one was planted by a sibling domain.
+func (v *Visit) Cookie(name string) string {
+	if sent := v.R.CookiesNamed(v.cookieName(name)); len(sent) == 1 {
+		return sent[0].Value
+	}
+	return ""
+}
+
+// SetCookie keeps a value for a path. A life of 0 is until the browser closes, and an empty value removes it.
+func (v *Visit) SetCookie(name, value, path string, life time.Duration) {
+	if value == "" {
+		life = -time.Second
+	}
+	// Lax, since a player arrives from their harness or their provider, and must arrive signed in.
+	http.SetCookie(v.W, &http.Cookie{
+		Name: v.cookieName(name), Value: value, Path: path, MaxAge: int(life.Seconds()),
+		HttpOnly: true, Secure: v.secure(), SameSite: http.SameSiteLaxMode,
+	})
+}
+
+// SwitchSession ends the browser's session in this game, and gives it another. The zero Session signs it out.
+func (v *Visit) SwitchSession(next signin.Session) error {
+	if err := v.pages.SignIn.End(v.Context(), v.Cookie(sessionCookie)); err != nil {
+		return err
+	}
+	v.SetCookie(sessionCookie, next.Token, v.Path(""), time.Until(next.Expires))
+	return nil
+}
