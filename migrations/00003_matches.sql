@@ -51,8 +51,9 @@ CREATE TABLE seats (
     owner_control boolean NOT NULL,
     -- Rises each time that the seat changes hands.
     tenure       integer NOT NULL DEFAULT 0,
-    -- The commander that its owner took it from.
+    -- The commander that its owner took it from, and the controller that it had then.
     benched      text,
+    benched_as   text NOT NULL DEFAULT '',
     ready        boolean NOT NULL,
     open         boolean NOT NULL DEFAULT true,
     -- The last notice that the agent has had: 0 none, 1 seating, 2 the start, 3 the end.

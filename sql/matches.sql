@@ -19,7 +19,7 @@ SELECT * FROM matches WHERE game = @game AND ended_at IS NULL AND id < @before O
 
 -- name: GetRoster :many
 SELECT s.team, s.role, s.controller, s.commander, s.pool_entry, coalesce(c.name, publisher.name, '')::text AS name, s.settings, s.ready, m.revision,
-       s.owner, s.owner_control, s.tenure, s.lead, s.benched, m.attachment,
+       s.owner, s.owner_control, s.tenure, s.lead, s.benched, s.benched_as, m.attachment,
        coalesce(c.harness, '')::text AS harness, coalesce(c.model, '')::text AS model, coalesce(c.isolation, false)::boolean AS isolation,
        -- The name and the verified domain of the role's newest connection, or nothing.
        coalesce((SELECT ARRAY[n.client_name, n.verified_domain] FROM connections n
@@ -60,7 +60,7 @@ UPDATE seats SET token_digest = @digest WHERE match = @match AND team = @team AN
 -- name: ReseatSeat :exec
 UPDATE seats
 SET controller = @controller, commander = @commander, pool_entry = @pool_entry, lead = @lead, settings = @settings,
-    token_digest = @digest, owner_control = @owner_control, ready = @ready, benched = @benched, tenure = tenure + 1,
+    token_digest = @digest, owner_control = @owner_control, ready = @ready, benched = @benched, benched_as = @benched_as, tenure = tenure + 1,
     human_digest = CASE WHEN owner = @owner THEN human_digest END, owner = @owner,
     told = CASE @controller::text WHEN 'policy' THEN 3 ELSE 0 END
 WHERE match = @match AND team = @team AND role = @role;
@@ -76,7 +76,7 @@ SELECT s.match, s.team, s.role, s.owner, m.game FROM seats s JOIN matches m ON m
 WHERE s.human_digest = @digest AND (m.ended_at IS NULL OR m.ended_at > now() - interval '1 hour');
 
 -- name: ListOwnerSeats :many
-SELECT s.match, s.team, s.role, s.controller, s.commander, s.benched, m.game, m.state, m.shape, m.hosted,
+SELECT s.match, s.team, s.role, s.controller, s.commander, s.benched, m.game, m.version, m.revision, m.state, m.shape, m.hosted,
        ARRAY(SELECT g.team FROM sights g WHERE g.match = s.match AND g.owner = s.owner)::text[] AS seen
 FROM seats s JOIN matches m ON m.id = s.match
 WHERE s.owner = @owner AND s.owner <> '' AND s.open
@@ -98,8 +98,12 @@ SET state = @state, tick = @tick, snapshot = @snapshot, result = @result, ended_
 WHERE id = @match
 RETURNING revision;
 
--- name: CloseSeat :exec
-UPDATE seats SET open = false, farewell = @farewell WHERE match = @match AND team = @team AND role = @role;
+-- name: SetFarewell :exec
+UPDATE seats SET farewell = @farewell WHERE match = @match AND team = @team AND role = @role AND tenure = @tenure;
+
+-- A seat with no farewell has no agent, or changed hands too late for the holder to know.
+-- name: CloseSeats :exec
+UPDATE seats SET open = false, told = CASE WHEN farewell IS NULL THEN 3 ELSE told END WHERE match = @match;
 
 -- name: SaveRecordChunk :exec
 INSERT INTO record_chunks (match, first, entries) VALUES (@match, @first, @entries)

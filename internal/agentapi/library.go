@@ -7,6 +7,7 @@ import (
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/matches"
 	"github.com/seatline/seatline/internal/surface"
 )
 
@@ -67,10 +68,14 @@ func (c *call) export() (any, error) {
 }
 
 func (c *call) publish() (any, error) {
-	if _, err := c.scoped(settings.Publish); err != nil {
+	own, err := c.scoped(settings.Publish)
+	if err != nil {
 		return nil, err
 	}
 	c.touch()
-	entry, err := c.library(c.role).Publish(c.ctx, c.surface)
+	entry, approval, err := c.library(c.role).Publish(c.ctx, c.surface, settings.Supervises(own))
+	if approval != nil {
+		return matches.Deployed{Approval: approval}, err
+	}
 	return map[string]string{"policyId": entry}, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/lobby"
 	"github.com/seatline/seatline/internal/matches"
 	"github.com/seatline/seatline/internal/store"
@@ -121,9 +122,11 @@ func (w *Worker) load(ctx context.Context, at Address, epoch int64) (cfg matches
 		Engine: w.Engine, Reachable: w.reach.since,
 		Log: w.Log.With("studio", at.Tenant.Studio, "env", at.Tenant.Env, "match", at.Match, "epoch", epoch),
 	}
-	if cfg.Snapshot, err = lobby.Snapshot(row); err != nil {
+	var match *pb.Match
+	if match, cfg.Snapshot, err = lobby.Describe(cfg.Manifest, row); err != nil {
 		return cfg, nil, err
 	}
+	cfg.Alliances, cfg.Persistent = match.GetAlliances(), match.GetPersistent()
 	if cfg.Roster, err = cfg.Store.Roster(ctx); err == nil && row.Hosted {
 		game, err = w.loadHosted(ctx, at, row, cfg)
 	}

@@ -45,7 +45,7 @@ func (g *hostedGame) play(ctx context.Context, h *held) {
 	g.Link = h.Match
 	if g.Past.Seq > 0 {
 		g.Past.Entries = func(yield func([]byte, error) bool) {
-			for entry, err := range g.rows.Entries(ctx) {
+			for entry, err := range g.rows.Entries(ctx, 0) {
 				if unread.Store(err != nil); !yield(entry, err) {
 					return
 				}

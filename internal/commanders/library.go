@@ -74,28 +74,37 @@ func (l Library) Policy(ctx context.Context, version int) (matches.SavedPolicy, 
 }
 
 // Choose puts a policy first. One with no version is stored as the next, and the library is cut back to ten.
+// A request that waits for the owner is then out of date.
 func (l Library) Choose(ctx context.Context, p matches.SavedPolicy, probe matches.Verdict) (matches.PolicyVersion, error) {
 	var row db.ChoosePolicyRow
 	err := l.Store.Tx(ctx, l.Tenant, func(q *db.Queries) (err error) {
 		if _, err := lock(ctx, q, l.Commander); err != nil {
 			return err
 		}
-		if p.Version != 0 {
-			row, err = q.ChoosePolicy(ctx, db.ChoosePolicyParams{Commander: l.Commander, Role: l.Role, PolicyVersion: int32(p.Version), Probe: string(probe)})
-			return noSuchVersion(err)
-		}
-		added, err := q.AddPolicy(ctx, db.AddPolicyParams{
-			Commander: l.Commander, Role: l.Role, Runtime: p.Program.Runtime, Code: p.Program.Code, SourceMap: p.Program.SourceMap,
-			Source: p.Source, Detail: p.Detail, Imported: p.Foreign, PolicyHash: p.PolicyHash, SurfaceHash: p.SurfaceHash, Probe: string(probe),
-		})
-		if row = db.ChoosePolicyRow(added); err != nil {
+		if row, err = l.choose(ctx, q, p, probe); err != nil {
 			return err
 		}
-		return q.PrunePolicies(ctx, db.PrunePoliciesParams{Commander: l.Commander, Role: l.Role, Keep: keptVersions})
+		return q.DropApproval(ctx, db.DropApprovalParams{Commander: l.Commander, Role: l.Role})
 	})
 	return matches.PolicyVersion{
 		Turn: int(row.Turn), PolicyHash: p.PolicyHash, Probe: probe, Foreign: p.Foreign, Status: matches.PolicyStatus{Version: int(row.Version)},
 	}, err
+}
+
+// choose needs the commander's lock.
+func (l Library) choose(ctx context.Context, q *db.Queries, p matches.SavedPolicy, probe matches.Verdict) (db.ChoosePolicyRow, error) {
+	if p.Version != 0 {
+		row, err := q.ChoosePolicy(ctx, db.ChoosePolicyParams{Commander: l.Commander, Role: l.Role, PolicyVersion: int32(p.Version), Probe: string(probe)})
+		return row, noSuchVersion(err)
+	}
+	added, err := q.AddPolicy(ctx, db.AddPolicyParams{
+		Commander: l.Commander, Role: l.Role, Runtime: p.Program.Runtime, Code: p.Program.Code, SourceMap: p.Program.SourceMap,
+		Source: p.Source, Detail: p.Detail, Imported: p.Foreign, PolicyHash: p.PolicyHash, SurfaceHash: p.SurfaceHash, Probe: string(probe),
+	})
+	if err == nil {
+		err = q.PrunePolicies(ctx, db.PrunePoliciesParams{Commander: l.Commander, Role: l.Role, Keep: keptVersions})
+	}
+	return db.ChoosePolicyRow(added), err
 }
 
 // Note stores a version's status, and the verdict if it had none.

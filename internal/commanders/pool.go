@@ -25,15 +25,19 @@ const (
 )
 
 // Publish copies the policy that plays into the pool, and returns its entry. Publishing it again returns the same entry.
-func (l Library) Publish(ctx context.Context, game *surface.Surface) (entry string, err error) {
+// Under supervision a new one waits for the owner instead.
+func (l Library) Publish(ctx context.Context, game *surface.Surface, supervised bool) (entry string, approval *matches.Approval, err error) {
 	report, err := l.Report(ctx, game.PolicyHash)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	if report.Policy == nil || report.Pending != 0 {
-		return "", fault.New(fault.Invalid, "only a policy that has passed its probe can be published; policy_status shows yours")
+		return "", nil, fault.New(fault.Invalid, "only a policy that has passed its probe can be published; policy_status shows yours")
 	}
-	version := int32(report.Policy.Version)
+	return l.publish(ctx, game, int32(report.Policy.Version), supervised)
+}
+
+func (l Library) publish(ctx context.Context, game *surface.Surface, version int32, supervised bool) (entry string, approval *matches.Approval, err error) {
 	err = l.Store.Tx(ctx, l.Tenant, func(q *db.Queries) error {
 		owned, err := q.LockOwnerCommanders(ctx, l.Commander)
 		if err != nil {
@@ -55,10 +59,14 @@ func (l Library) Publish(ctx context.Context, game *surface.Surface) (entry stri
 		if limit := game.Manifest.Control.Pool.MaxPublishedPerPrincipal; len(entries) >= limit {
 			return fault.New(fault.QuotaExceeded, "your owner has %d policies in the pool, which is this game's limit; it lifts when one is unpublished", limit)
 		}
+		if supervised {
+			approval, err = l.request(ctx, q, matches.PublishApproval, int(version), nil)
+			return err
+		}
 		entry = store.NewID("p")
 		return q.PublishPolicy(ctx, db.PublishPolicyParams{Entry: entry, Game: game.Manifest.ID, Commander: l.Commander, Role: l.Role, PolicyVersion: version})
 	})
-	return entry, err
+	return entry, approval, err
 }
 
 // ListPool returns a game's entries that are older than an id, or from the newest if it is empty.
@@ -117,6 +125,11 @@ func (p Pooled) Policy(ctx context.Context, version int) (matches.SavedPolicy, e
 // Choose is never asked of a seat with no agent.
 func (Pooled) Choose(context.Context, matches.SavedPolicy, matches.Verdict) (matches.PolicyVersion, error) {
 	return matches.PolicyVersion{}, errors.New("a pool entry cannot be replaced")
+}
+
+// Propose is never asked either.
+func (Pooled) Propose(context.Context, matches.SavedPolicy, matches.Verdict) (*matches.Approval, error) {
+	return nil, errors.New("a pool entry cannot be replaced")
 }
 
 // Note keeps nothing: how an entry does in another player's match is not its publisher's to see.

@@ -22,9 +22,7 @@ func (s *Service) change(ctx context.Context, t store.Tenant, id string, fn func
 	}
 	var revision int64
 	err = s.Store.Tx(ctx, t, func(q *db.Queries) (err error) {
-		if revision, err = q.ReviseMatch(ctx, id); store.IsNotFound(err) {
-			return fault.New(fault.Conflict, "the match has ended")
-		} else if err != nil {
+		if revision, err = revise(ctx, q, id); err != nil {
 			return err
 		}
 		return fn(q, m)
@@ -35,18 +33,27 @@ func (s *Service) change(ctx context.Context, t store.Tenant, id string, fn func
 	return err
 }
 
+// revise locks an open match, and raises its revision.
+func revise(ctx context.Context, q *db.Queries, id string) (int64, error) {
+	revision, err := q.ReviseMatch(ctx, id)
+	if store.IsNotFound(err) {
+		err = fault.New(fault.Conflict, "the match has ended")
+	}
+	return revision, err
+}
+
 // Start stops waiting for agents that are not ready.
 func (s *Service) Start(ctx context.Context, t store.Tenant, id string) error {
 	return s.change(ctx, t, id, func(q *db.Queries, _ *manifest.Manifest) error { return q.StartMatchNow(ctx, id) })
 }
 
-// UpdateSeat changes the settings of an agent's seat, or the level of a bot's.
-func (s *Service) UpdateSeat(ctx context.Context, t store.Tenant, id string, seat matches.SeatID, patch *pb.Settings) (next *pb.Settings, err error) {
+// UpdateSeat changes the settings of an agent's seat, or the level of a bot's. An owner that is not empty must be the seat's.
+func (s *Service) UpdateSeat(ctx context.Context, t store.Tenant, id string, seat matches.SeatID, owner string, patch *pb.Settings) (next *pb.Settings, err error) {
 	levelOnly := patch.GetScopes() == nil && patch.GetMandate() == nil
 	var commander *string
 	err = s.change(ctx, t, id, func(q *db.Queries, m *manifest.Manifest) (err error) {
 		next, err = commanders.PatchSeats(ctx, q, m, id, patch, func(row db.GetRosterRow) bool {
-			if row.Team != seat.Team || row.Role != seat.Role {
+			if row.Team != seat.Team || row.Role != seat.Role || owner != "" && row.Owner != owner {
 				return false
 			}
 			commander = row.Commander
@@ -58,7 +65,7 @@ func (s *Service) UpdateSeat(ctx context.Context, t store.Tenant, id string, sea
 		return err
 	})
 	if err == nil && commander != nil {
-		s.Commanders.Wakeups.Wake(ctx, commanders.Topic(t, *commander))
+		err = s.Commanders.Changed(ctx, t, *commander)
 	}
 	return next, err
 }
@@ -82,6 +89,26 @@ func (s *Service) RotateSeatToken(ctx context.Context, t store.Tenant, id string
 	if err != nil {
 		return "", err
 	}
-	s.Commanders.Wakeups.Wake(ctx, commanders.Topic(t, commander))
+	return token, s.Commanders.Changed(ctx, t, commander)
+}
+
+// RotateHumanToken replaces the token with which a seat's owner reaches that seat.
+func (s *Service) RotateHumanToken(ctx context.Context, t store.Tenant, id string, seat matches.SeatID) (string, error) {
+	token, digest := secret.New(secret.HumanToken, t)
+	err := s.change(ctx, t, id, func(q *db.Queries, _ *manifest.Manifest) error {
+		rows, err := q.GetRoster(ctx, id)
+		if err == nil && !slices.ContainsFunc(rows, func(row db.GetRosterRow) bool {
+			return row.Team == seat.Team && row.Role == seat.Role && row.Owner != ""
+		}) {
+			err = fault.New(fault.NotFound, "seat must name a seat in this match that has an owner")
+		}
+		if err != nil {
+			return err
+		}
+		return q.SetHumanToken(ctx, db.SetHumanTokenParams{Match: id, Team: seat.Team, Role: seat.Role, Digest: digest})
+	})
+	if err != nil {
+		return "", err
+	}
 	return token, nil
 }

@@ -16,12 +16,12 @@ import (
 	"github.com/seatline/seatline/internal/matches"
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/store/db"
+	"github.com/seatline/seatline/internal/tenants"
 )
 
 const (
 	seedLimit       = 1 << 53
 	maxReadySeconds = 600
-	maxOptionsBytes = 64 << 10
 
 	day                  = 24 * 60 * 60
 	abandonAfterRealtime = 120
@@ -45,14 +45,18 @@ func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateMatc
 	if match.Shape, err = protojson.Marshal(shape); err != nil {
 		return nil, nil, err
 	}
+	if match.Options, err = s.Tenants.LayerOptions(ctx, t, m, match.Options); err != nil {
+		return nil, nil, err
+	}
 	if match.Hosted {
 		if err := s.checkHosted(ctx, t, m, plan); err != nil {
 			return nil, nil, err
 		}
 	}
-	match.SameOwnerOpposed = plan.sameOwnerOpposed()
+	sides := matches.SidesOf(shape.GetAlliances())
+	match.SameOwnerOpposed = plan.sameOwnerOpposed(sides)
 
-	seating := seating{tenant: t, manifest: m, policyHash: version.PolicyHash, match: match.Match, plan: plan}
+	seating := seating{tenant: t, manifest: m, policyHash: version.PolicyHash, match: match.Match, plan: plan, sides: sides}
 	err = s.Store.Tx(ctx, t, func(q *db.Queries) error {
 		if err := q.CreateMatch(ctx, match); err != nil {
 			return err
@@ -77,9 +81,10 @@ func (s *Service) checkHosted(ctx context.Context, t store.Tenant, m *manifest.M
 	if err == nil && module == nil {
 		err = fault.New(fault.Conflict, "a hosted match needs a version that was registered with a module")
 	}
-	human := slices.ContainsFunc(p, func(seat planned) bool { return seat.GetKind() == matches.Human })
-	return fault.Join(err, demand(!human, "a hosted match can have no human seat"))
+	return fault.Join(err, demand(!slices.ContainsFunc(p, planned.byHand), noHumans))
 }
+
+const noHumans = "a hosted match can have no human seat, and no ownerControl"
 
 func checkMatch(m *manifest.Manifest, req *pb.CreateMatchRequest) (match db.CreateMatchParams, err error) {
 	match = db.CreateMatchParams{
@@ -90,7 +95,7 @@ func checkMatch(m *manifest.Manifest, req *pb.CreateMatchRequest) (match db.Crea
 	if match.Clock == Lockstep {
 		match.AbandonAfter = cmp.Or(req.GetAbandonAfter(), abandonAfterLockstep)
 	}
-	match.Options, err = settings.CleanJSON("options", m.MatchOptions, req.GetOptions(), maxOptionsBytes)
+	match.Options, err = settings.CleanJSON("options", m.MatchOptions, req.GetOptions(), tenants.MaxOptionsBytes)
 	return match, fault.Join(
 		demand(match.Clock == Realtime || match.Clock == Lockstep, `clock must be "realtime" or "lockstep"`),
 		demand(match.Seed >= 0 && match.Seed < seedLimit, "seed must be 0 to 2^53-1"),

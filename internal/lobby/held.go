@@ -17,6 +17,8 @@ type Held struct {
 	// Benched is the commander that the owner took the seat from.
 	Commander, Benched string
 	Hosted             bool
+	// Revision is that of the match's roster.
+	Revision int64
 	// SeenMore means that the owner has had a seat on an opposing side, a view of one, or the observer's.
 	SeenMore bool
 }
@@ -43,7 +45,7 @@ func (s *Service) HeldBy(ctx context.Context, t store.Tenant, game, owner string
 		sides := matches.SidesOf(shape.GetAlliances())
 		all = append(all, Held{
 			Match: row.Match, Seat: matches.SeatID{Team: row.Team, Role: row.Role}, Controller: row.Controller, State: row.State,
-			Commander: store.Value(row.Commander), Benched: store.Value(row.Benched), Hosted: row.Hosted,
+			Commander: store.Value(row.Commander), Benched: store.Value(row.Benched), Hosted: row.Hosted, Revision: row.Revision,
 			SeenMore: slices.ContainsFunc(row.Seen, func(team string) bool { return sides.Opposed(team, row.Team) }),
 		})
 	}

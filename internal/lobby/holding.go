@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"strings"
@@ -31,7 +32,7 @@ func (h Holding) Roster(ctx context.Context) (roster matches.Roster, err error) 
 		return roster, err
 	}
 	for _, row := range rows {
-		roster.Revision = row.Revision
+		roster.Revision, roster.Attachment = row.Revision, row.Attachment
 		if row.HasDeadline {
 			// The database says how long is left, so that no two clocks are compared.
 			roster.StartBy = time.Now().Add(time.Duration(row.SecondsToStart * float64(time.Second)))
@@ -43,13 +44,42 @@ func (h Holding) Roster(ctx context.Context) (roster matches.Roster, err error) 
 		if row.PoolEntry != nil {
 			row.PolicyTurn = 1
 		}
-		roster.Seats = append(roster.Seats, matches.Occupant{
+		o := matches.Occupant{
 			Seat: matches.SeatID{Team: row.Team, Role: row.Role}, Controller: row.Controller,
 			Commander: store.Value(row.Commander), Name: row.Name, PoolEntry: store.Value(row.PoolEntry), Settings: chosen,
 			Ready: row.Ready, Credentialed: row.HasToken || len(row.Client) > 0, PolicyTurn: int(row.PolicyTurn),
-		})
+			Tenure: row.Tenure, Harness: row.Harness, Model: row.Model, OwnerControl: row.OwnerControl,
+		}
+		// A seat keeps the flag while its commander is benched.
+		o.OwnerControl = o.OwnerControl && (row.Commander != nil || row.PoolEntry != nil)
+		if len(row.Client) > 0 {
+			o.Harness, o.HarnessVerified = commanders.Harness(row.Harness, row.Client[0], row.Client[1])
+		}
+		if row.Controller == matches.Human || o.OwnerControl {
+			o.OwnerRoles = rolesHeld(rows, row)
+		}
+		roster.Seats = append(roster.Seats, o)
 	}
 	return roster, nil
+}
+
+// rolesHeld are the roles that a seat's owner holds on its team.
+func rolesHeld(rows []db.GetRosterRow, seat db.GetRosterRow) (roles []string) {
+	for _, row := range rows {
+		if row.Team == seat.Team && row.Owner == seat.Owner && row.Controller != matches.Bot {
+			roles = append(roles, row.Role)
+		}
+	}
+	return roles
+}
+
+// Memory returns what a holder that let go saved of a seat's policy, or nil.
+func (h Holding) Memory(ctx context.Context, seat matches.SeatID) ([]byte, error) {
+	memory, err := h.Store.For(h.Tenant).GetPolicyMemory(ctx, db.GetPolicyMemoryParams{Match: h.Match, Team: seat.Team, Role: seat.Role})
+	if store.IsNotFound(err) {
+		return nil, nil
+	}
+	return memory, err
 }
 
 // Library returns a seat's policies.
@@ -84,23 +114,30 @@ func (h Holding) Save(ctx context.Context, c matches.Checkpoint) (revision int64
 		if revision, err = q.SaveMatch(ctx, match); err != nil {
 			return err
 		}
-		if len(c.Entries) > 0 {
-			if err := q.SaveRecordChunk(ctx, db.SaveRecordChunkParams{Match: h.Match, First: c.First, Entries: string(c.Entries)}); err != nil {
+		if err := cmp.Or(h.saveRecord(ctx, q, c), h.saveWorld(ctx, q, c)); err != nil {
+			return err
+		}
+		for seat, memory := range c.Memories {
+			if err := q.SavePolicyMemory(ctx, db.SavePolicyMemoryParams{Match: h.Match, Team: seat.Team, Role: seat.Role, Memory: memory}); err != nil {
 				return err
 			}
 		}
-		if c.End == nil {
+		switch {
+		case c.End != nil:
+			return h.close(ctx, q, c)
+		case c.Sleep > 0:
+			return q.SleepLease(ctx, db.SleepLeaseParams{Match: h.Match, Seconds: c.Sleep.Seconds()})
+		default:
 			return nil
 		}
-		return h.close(ctx, q, c)
 	})
 	return revision, err
 }
 
-// Entries reads the stored record, an entry at a time.
-func (h Holding) Entries(ctx context.Context) iter.Seq2[[]byte, error] {
+// Entries reads the stored record from the start of a chunk, an entry at a time.
+func (h Holding) Entries(ctx context.Context, from int64) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		for first, more := int64(0), true; more; {
+		for first, more := from, true; more; {
 			chunks, err := h.Store.For(h.Tenant).ListRecordChunks(ctx, db.ListRecordChunksParams{Match: h.Match, First: first, PageSize: recordPageChunks})
 			if err != nil {
 				yield(nil, err)
@@ -130,7 +167,7 @@ func (h Holding) close(ctx context.Context, q *db.Queries, c matches.Checkpoint)
 		if err := q.DropEndNotices(ctx, db.DropEndNoticesParams{Commander: seat.Commander, Role: seat.Seat.Role}); err != nil {
 			return err
 		}
-		if err := q.CloseSeat(ctx, db.CloseSeatParams{Match: h.Match, Team: seat.Seat.Team, Role: seat.Seat.Role, Farewell: farewell}); err != nil {
+		if err := q.SetFarewell(ctx, db.SetFarewellParams{Match: h.Match, Team: seat.Seat.Team, Role: seat.Seat.Role, Tenure: seat.Tenure, Farewell: farewell}); err != nil {
 			return err
 		}
 		if seat.Policy != nil && seat.Policy.Status.Calls > 0 {
@@ -139,5 +176,5 @@ func (h Holding) close(ctx context.Context, q *db.Queries, c matches.Checkpoint)
 			}
 		}
 	}
-	return q.DeleteLease(ctx, h.Match)
+	return cmp.Or(q.CloseSeats(ctx, h.Match), q.DropPolicyMemories(ctx, h.Match), q.DeleteLease(ctx, h.Match))
 }

@@ -77,6 +77,8 @@ func (a planned) check(m *manifest.Manifest) error {
 		return fault.New(fault.Invalid, `%s.policy needs kind "policy"`, a.field)
 	case !automated && a.GetCommander() != "":
 		return fault.New(fault.Invalid, `%s.commander needs kind "agent" or "policy"`, a.field)
+	case !automated && a.GetOwnerControl():
+		return fault.New(fault.Invalid, `%s.ownerControl needs kind "agent" or "policy"`, a.field)
 	case kind != matches.Agent && a.GetSettings().GetScopes() != nil, !automated && a.GetSettings().GetMandate() != nil:
 		return fault.New(fault.Invalid, `%s.settings can have scopes only with kind "agent", and a mandate only with "agent" or "policy"`, a.field)
 	case automated || kind == matches.Human:
@@ -88,13 +90,31 @@ func (a planned) check(m *manifest.Manifest) error {
 	}
 }
 
-// opposes reports whether the seat's owner also has a seat on another team, of one of these kinds.
-func (p plan) opposes(seat planned, kinds ...string) bool {
-	return slices.ContainsFunc(p, func(other planned) bool {
-		return other.GetOwner() == seat.GetOwner() && other.GetTeam() != seat.GetTeam() && slices.Contains(kinds, other.GetKind())
+// byHand reports whether a human may act in the seat.
+func (a planned) byHand() bool { return a.GetKind() == matches.Human || a.GetOwnerControl() }
+
+// played reports whether the seat is its owner's to play. One that was withdrawn from has an owner, and a bot.
+func (a planned) played() bool {
+	return slices.Contains([]string{matches.Agent, matches.Policy, matches.Human}, a.GetKind())
+}
+
+// rivals reports whether the seat's owner has an agent in it and another on a different team, even an allied one.
+func (p plan) rivals(seat planned) bool {
+	return seat.GetKind() == matches.Agent && slices.ContainsFunc(p, func(other planned) bool {
+		return other.GetKind() == matches.Agent && other.GetOwner() == seat.GetOwner() && other.GetTeam() != seat.GetTeam()
 	})
 }
 
-func (p plan) sameOwnerOpposed() bool {
-	return slices.ContainsFunc(p, func(seat planned) bool { return p.opposes(seat, matches.Agent, matches.Policy, matches.Human) })
+func (p plan) sameOwnerOpposed(sides matches.Sides) bool {
+	side := map[string]string{}
+	for _, seat := range p {
+		if !seat.played() {
+			continue
+		}
+		if team, known := side[seat.GetOwner()]; known && sides.Opposed(team, seat.GetTeam()) {
+			return true
+		}
+		side[seat.GetOwner()] = seat.GetTeam()
+	}
+	return false
 }

@@ -16,13 +16,14 @@ import (
 	"github.com/seatline/seatline/internal/store/secret"
 )
 
-// seating writes a plan's seats, within the transaction that creates their match.
+// seating writes a plan's seats, within a transaction on their match.
 type seating struct {
 	tenant     store.Tenant
 	manifest   *manifest.Manifest
 	policyHash string
 	match      string
 	plan       plan
+	sides      matches.Sides
 
 	seated map[string]*entrant
 	tokens []*pb.SeatToken
@@ -36,48 +37,70 @@ type entrant struct {
 }
 
 func (s *seating) run(ctx context.Context, q *db.Queries) error {
-	if err := s.lockCommanders(ctx, q); err != nil {
+	if err := s.lockCommanders(ctx, q, s.plan); err != nil {
 		return err
 	}
 	for position, a := range s.plan {
-		seat := db.CreateSeatParams{
-			Match: s.match, Team: a.GetTeam(), Role: a.GetRole(), Position: int32(position), Controller: a.GetKind(), Owner: a.GetOwner(),
-		}
-		var own *pb.Settings
-		var err error
-		switch {
-		case a.GetCommander() != "":
-			own, err = s.takeCommander(ctx, q, a, &seat)
-		case a.GetPolicy() != "":
-			seat.PoolEntry, err = &a.Policy, s.checkPoolEntry(ctx, q, a)
-		case a.GetKind() == matches.Agent:
-			err = s.addGuest(ctx, q, a, &seat)
-		}
+		seat, err := s.fill(ctx, q, a)
 		if err != nil {
 			return err
 		}
-		if a.GetKind() == matches.Agent && s.plan.opposes(a, matches.Agent) && (a.GetCommander() == "" || !s.seated[a.GetCommander()].Isolation) {
-			return fault.New(fault.Conflict, "%s: one owner's agents can sit on different teams only as commanders with isolation", a.field)
-		}
-		chosen, err := settings.Check(s.manifest, settings.Merge(own, a.GetSettings()))
-		if err != nil {
-			// The assignment's own have been checked, so these are the commander's, from another version.
-			return fault.Under(a.field+".commander", err)
-		}
-		seat.Settings = settings.Encode(settings.Fill(s.manifest, chosen))
-		if err := q.CreateSeat(ctx, seat); store.IsUnique(err, "seats_one_open_match") {
-			return fault.New(fault.Conflict, "%s.commander sits in a match that has not ended; GetCommander names it, and AbortMatch ends it", a.field)
-		} else if err != nil {
+		seat.Position = int32(position)
+		if err := oneMatch(a, q.CreateSeat(ctx, seat)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// fill checks an assignment against its commander or its pool entry, and returns its seat's row.
+func (s *seating) fill(ctx context.Context, q *db.Queries, a planned) (seat db.CreateSeatParams, err error) {
+	seat = db.CreateSeatParams{
+		Match: s.match, Team: a.GetTeam(), Role: a.GetRole(), Controller: a.GetKind(), Owner: a.GetOwner(), OwnerControl: a.GetOwnerControl(),
+	}
+	var own *pb.Settings
+	switch {
+	case a.GetCommander() != "":
+		own, err = s.takeCommander(ctx, q, a, &seat)
+	case a.GetPolicy() != "":
+		seat.PoolEntry, err = &a.Policy, s.checkPoolEntry(ctx, q, a)
+	case a.GetKind() == matches.Agent:
+		err = s.addGuest(ctx, q, a, &seat)
+	}
+	if err != nil {
+		return seat, err
+	}
+	if s.plan.rivals(a) && (a.GetCommander() == "" || !s.seated[a.GetCommander()].Isolation) {
+		return seat, errIsolation(a)
+	}
+	chosen, err := settings.Check(s.manifest, settings.Merge(own, a.GetSettings()))
+	if err != nil {
+		// The assignment's own have been checked, so these are the commander's, from another version.
+		return seat, fault.Under(a.field+".commander", err)
+	}
+	seat.Settings = settings.Encode(settings.Fill(s.manifest, chosen))
+	if a.played() {
+		err = q.AddSight(ctx, db.AddSightParams{Match: s.match, Owner: a.GetOwner(), Team: a.GetTeam()})
+	}
+	return seat, err
+}
+
+func errIsolation(a planned) error {
+	return fault.New(fault.Conflict, "%s: one owner's agents can sit on different teams only as commanders with isolation", a.field)
+}
+
+// oneMatch explains the failure to write a seat.
+func oneMatch(a planned, err error) error {
+	if store.IsUnique(err, "seats_one_open_match") {
+		return fault.New(fault.Conflict, "%s.commander sits in a match that has not ended; GetCommander names it, and AbortMatch ends it", a.field)
+	}
+	return err
+}
+
 // lockCommanders goes in order of id, so that two seatings cannot wait for each other.
-func (s *seating) lockCommanders(ctx context.Context, q *db.Queries) error {
+func (s *seating) lockCommanders(ctx context.Context, q *db.Queries, entering plan) error {
 	s.seated = map[string]*entrant{}
-	byID := slices.SortedFunc(slices.Values(s.plan), func(a, b planned) int { return strings.Compare(a.GetCommander(), b.GetCommander()) })
+	byID := slices.SortedFunc(slices.Values(entering), func(a, b planned) int { return strings.Compare(a.GetCommander(), b.GetCommander()) })
 	for _, a := range byID {
 		id := a.GetCommander()
 		if id == "" {
@@ -90,6 +113,9 @@ func (s *seating) lockCommanders(ctx context.Context, q *db.Queries) error {
 			}
 			marks, err := q.TakeReadyMarks(ctx, id)
 			if err != nil {
+				return err
+			}
+			if err := q.Release(ctx, db.ReleaseParams{Commander: id}); err != nil {
 				return err
 			}
 			s.seated[id] = &entrant{Commander: row, marks: marks}

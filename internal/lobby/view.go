@@ -3,6 +3,7 @@ package lobby
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"google.golang.org/protobuf/encoding/protojson"
@@ -31,13 +32,48 @@ func (s *Service) Get(ctx context.Context, t store.Tenant, id string) (*pb.Match
 	}
 	roster, err := Holding{Store: s.Store, Tenant: t, Match: id}.Roster(ctx)
 	for _, occupant := range roster.Seats {
-		state := occupant.Unheld()
-		if saved := snapshot.Seat(occupant.Seat); saved.Driver != "" {
-			state = occupant.State(saved.Driver, saved.Readiness)
-		}
-		match.Seats = append(match.Seats, state)
+		match.Seats = append(match.Seats, occupant.Stored(snapshot))
+	}
+	if err == nil && row.EndedAt == nil {
+		match.Asleep, err = s.Asleep(ctx, t, id)
 	}
 	return match, err
+}
+
+// Asleep reports whether a match is open and holds no worker, so that its rows are up to date.
+func (s *Service) Asleep(ctx context.Context, t store.Tenant, id string) (bool, error) {
+	asleep, err := s.Store.For(t).IsAsleep(ctx, id)
+	if store.IsNotFound(err) {
+		return false, nil
+	}
+	return asleep, err
+}
+
+// Summary is what a match's agents are told of it before the start, as JSON text. It may be empty.
+func (s *Service) Summary(ctx context.Context, t store.Tenant, id string) (string, error) {
+	row, _, err := s.find(ctx, t, id)
+	if err != nil {
+		return "", err
+	}
+	shape, err := decodeShape(row.Shape)
+	return shape.GetLobby(), err
+}
+
+// Console shows a seat as it was last stored.
+func (s *Service) Console(ctx context.Context, t store.Tenant, id string, seat matches.SeatID, commander string) (*pb.SeatConsole, error) {
+	row, _, err := s.find(ctx, t, id)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := Snapshot(row)
+	if err != nil {
+		return nil, err
+	}
+	roster, err := Holding{Store: s.Store, Tenant: t, Match: id}.Roster(ctx)
+	if i := slices.IndexFunc(roster.Seats, func(o matches.Occupant) bool { return o.Seat == seat && o.Commander == commander }); i >= 0 {
+		return snapshot.Console(roster.Seats[i]), err
+	}
+	return nil, cmp.Or(err, error(ErrNotFound))
 }
 
 // List returns a game's matches that are older than an id, or from the newest if it is empty.

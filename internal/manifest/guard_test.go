@@ -139,8 +139,8 @@ func TestCleanIntent(t *testing.T) {
 		`{"kind":"move"}`:         {"missing_field", "x", `MoveIntent["x"]: number (integer 0..63)`},
 		`{"kind":"move","z":1}`:   {"unknown_field", "?", `MoveIntent: object {kind, x, speed?}`},
 		`{"kind":"move","x":1} 1`: {"type", "", `MoveIntent: one JSON value, with nothing after it`},
-		`{"kind":"fly"}`:          {"tag", "kind", `Intent["kind"]: "move" | "fire.volley"`},
-		`"move"`:                  {"type", "", `Intent: object with kind: "move" | "fire.volley"`},
+		`{"kind":"fly"}`:          {"tag", "kind", `Intent["kind"]: "move" | "fire.volley" | "signal" | "signal_update"`},
+		`"move"`:                  {"type", "", `Intent: object with kind: "move" | "fire.volley" | "signal" | "signal_update"`},
 		`{"kind":"fire.volley","units":[{"id":"7"}]}`: {"pattern", "units[0].id", `FireVolleyIntent["units"][number]["id"]: string (id: "u_" and 1-9 digits)`},
 	} {
 		out, intent, v := m.CleanIntent(nil, []byte(src))

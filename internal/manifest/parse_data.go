@@ -28,11 +28,11 @@ func (r *reader) observation(v *value, hasSignals bool) *Node {
 		return nil
 	}
 	r.reserve(v.get("fields"), "telling a match from the lobby", "phase")
-	if board := n.Field(boardField); hasSignals && board != nil {
+	if board := n.Field(BoardField); hasSignals && board != nil {
 		if board.Node.Field("inbox") == nil || board.Node.Field("sent") == nil {
-			r.reserve(v.get("fields"), "the board of team signals, {inbox, sent}", boardField)
+			r.reserve(v.get("fields"), "the board of team signals, {inbox, sent}", BoardField)
 		}
-		n.Fields = slices.DeleteFunc(n.Fields, func(f Field) bool { return f.Name == boardField })
+		n.Fields = slices.DeleteFunc(n.Fields, func(f Field) bool { return f.Name == BoardField })
 		n.index = indexFields(n.Fields)
 	}
 	return n

@@ -13,8 +13,8 @@ func (r *reader) intents(v *value, m *Manifest) []Intent {
 	r.some(v, '{', "intent")
 	names := typeNames{}
 	if m.Signals != nil {
-		names.take(signalIntent, "Intent")
-		names.take(updateIntent, "Intent")
+		names.take(SignalIntent, "Intent")
+		names.take(UpdateIntent, "Intent")
 	}
 	var intents []Intent
 	for _, member := range r.entries(v) {

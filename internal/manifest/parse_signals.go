@@ -1,14 +1,7 @@
 package manifest
 
-// The members that the service generates for a game with signals.
-const (
-	signalIntent = "signal"
-	updateIntent = "signal_update"
-	boardField   = "signals"
-)
-
 // signalIntents has the params by which a generated intent is known when a manifest spells it out.
-var signalIntents = map[string][]string{signalIntent: {"signal"}, updateIntent: {"id", "update"}}
+var signalIntents = map[string][]string{SignalIntent: {"signal"}, UpdateIntent: {"id", "update"}}
 
 func (r *reader) signals(v *value, roles *Node) *Signals {
 	if v == nil {

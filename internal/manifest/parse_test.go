@@ -24,7 +24,7 @@ func TestParseReadsEveryMemberInOrder(t *testing.T) {
 	require.Equal(t, []string{"north", "east"}, m.Teams.Values)
 	require.Equal(t, map[string]string{"pilot": "Steers.", "gunner": "Fires."}, m.RoleDocs)
 	require.Equal(t, manifest.Topic{Name: "tides", Summary: "When the water turns.", Text: "Every 600 ticks."}, m.Topics[0])
-	require.Equal(t, []string{"tick", "fog", "depths", "chart", "order"}, fieldNames(m.Observation.Fields))
+	require.Equal(t, []string{"tick", "fog", "depths", "chart", "order", "signals"}, fieldNames(m.Observation.Fields))
 	require.Equal(t, "Whether sight is halved.", m.Observation.Field("fog").Node.Doc)
 	require.True(t, m.Observation.Field("order").Optional)
 	require.Equal(t, "Stay.", m.Observation.Field("order").Node.Variants[0].Doc)
@@ -116,7 +116,7 @@ func TestTypeNamesAreDistinctIdentifiers(t *testing.T) {
 	}
 	require.Equal(t, []string{
 		"MoveToIntent", "MoveToIntent2", "MoveToIntent3", "MoveTo2Intent", "BuyGoldIntent", "AIntent", "SignalIntent2",
-		"MoveIntent", "FireVolleyIntent",
+		"MoveIntent", "FireVolleyIntent", "SignalIntent", "SignalUpdateIntent",
 	}, names)
 }
 

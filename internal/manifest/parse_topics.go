@@ -47,7 +47,7 @@ func (m *Manifest) generatesTopic(name string) bool {
 	case "intent":
 		return m.Intent(member) != nil || m.Signals != nil && signalIntents[member] != nil
 	case "observation":
-		return m.Observation.Field(member) != nil || m.Signals != nil && member == boardField
+		return m.Observation.Field(member) != nil || m.Signals != nil && member == BoardField
 	default:
 		return family == "schema"
 	}

@@ -1,12 +1,13 @@
 package matches
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
-	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/manifest"
 )
@@ -27,94 +28,60 @@ type ActRequest struct {
 	Key string
 	// Decision, if not 0, is the turn that the intents are meant for.
 	Decision int64
+	// Stream says that they came by the stream, whose limit they then count against too.
+	Stream bool
 }
 
 // Act sends an agent's intents through the gate to the game, and returns their acks in order.
 func (m *Match) Act(ctx context.Context, req ActRequest) ([]Ack, error) {
 	return visit(ctx, m, req.Caller, func(s *seat) ([]Ack, error) {
+		if mode := m.cfg.Manifest.Control.Stream; req.Stream && (mode == nil || len(req.Intents) > mode.IntentsPerTick) {
+			return nil, fault.New(fault.Invalid, "a message of the stream can hold only control.stream.intentsPerTick intents")
+		}
 		intents := screen(m.cfg.Manifest, s.id.Role, req.Intents)
-		ctx, cancel := context.WithTimeout(ctx, gameWait)
-		defer cancel()
-		if err := m.await(ctx, m.link.caughtUp); err != nil {
-			return nil, goneOr(err, errUnreachable)
-		}
-
-		var receipt *Receipt
-		var refusal error
-		if err := m.do(func() { receipt, refusal = m.admit(s, req, intents) }); err != nil || refusal != nil {
-			return nil, errors.Join(err, refusal)
-		}
-		_ = m.await(ctx, receipt.settled) // whatever is still open is reported as unconfirmed
-
-		acks := make([]Ack, len(intents))
-		read := func() {
-			for i, in := range intents {
-				if acks[i] = receipt.Results[i].ack(); in.refusal != "" {
-					acks[i] = in.ack()
-				}
+		o := order{kind: MoveApproval, key: req.Key, streamed: req.Stream, send: func(r *Receipt) { m.sendIntents(s, req.Decision, intents, r) }}
+		var passed []string
+		for i, in := range intents {
+			intents[i].streamed = req.Stream
+			o.texts, o.results = append(o.texts, in.text), append(o.results, in.refusal)
+			if in.refusal == "" {
+				passed = append(passed, in.text)
 			}
 		}
-		if err := m.do(read); err != nil {
-			if m.phase != ended {
-				return nil, err // the next holder knows more
-			}
-			read()
-		}
-		if !m.cfg.Hosted {
-			return acks, nil
-		}
-		// No game would send these frames to the next holder, so nothing is acknowledged that is not stored.
-		if err := m.commit(ctx); errors.Is(err, ErrGone) {
+		o.shown = func() string { return "[" + strings.Join(passed, ",") + "]" }
+		results, err := m.place(ctx, s, o)
+		if err != nil {
 			return nil, err
-		} else if err != nil {
-			for i, in := range intents {
-				if in.refusal == "" {
-					acks[i] = unanswered.ack()
-				}
-			}
+		}
+		acks := make([]Ack, len(intents))
+		for i, in := range intents {
+			acks[i] = results[i].ack()
+			acks[i].Violation = in.violation
 		}
 		return acks, nil
 	})
 }
 
-func (m *Match) admit(s *seat, req ActRequest, intents []screened) (*Receipt, error) {
-	texts := make([]string, len(intents))
+// sendIntents passes a call's intents to the game, and closes the turn that they answer.
+func (m *Match) sendIntents(s *seat, decision int64, intents []screened, receipt *Receipt) {
+	turn, moved := m.turn(s), len(intents) == 0
+	stale := decision != 0 && (turn == nil || turn.decision != decision)
 	for i, in := range intents {
-		texts[i] = in.text
-	}
-	key, digest := shortDigest(req.Key), shortDigest(texts...)
-	if first := s.ledger.byKey[key]; first != nil {
-		if first.Digest != digest || len(first.Results) != len(intents) {
-			return nil, fault.New(fault.Invalid, "this key was used for other intents; use a new key for each new call")
+		result := cmp.Or(in.refusal, staleDecision)
+		if !stale {
+			result = m.gate(s, sourceAgent, in)
 		}
-		return first, nil
-	}
-	switch {
-	case !settings.Grants(s.Settings, settings.Act):
-		return nil, OutOfScope(settings.Act)
-	case m.phase < running:
-		return nil, fault.New(fault.Paused, "the match has not started; call game_ready, then game_wait")
-	case m.unreachable():
-		return nil, errUnreachable
-	}
-
-	turn := m.turn(s)
-	stale := req.Decision != 0 && (turn == nil || turn.decision != req.Decision)
-	receipt, sent := s.ledger.open(key, digest, len(intents)), false
-	for i, in := range intents {
-		if stale {
-			receipt.Results[i] = staleDecision
-		} else if receipt.Results[i] = m.gate(s, sourceAgent, in); receipt.Results[i] == unanswered {
-			m.apply(s, sourceAgent, in.text, receipt.ref(i), m.tick, m.ticksIn(gameWait))
-			sent = true
+		if receipt.Results[i] = result; result != unanswered {
+			s.activity.note(m.tick, in.text, result)
+			continue
 		}
+		m.apply(s, sourceAgent, in.text, receipt.ref(i), m.tick, m.ticksIn(gameWait))
+		moved = moved || !in.signal
 	}
-	// A call whose intents were all refused here leaves the turn open; one with none passes.
-	if turn != nil && !stale && (sent || len(intents) == 0) {
+	// A call with no intents passes. One that only signals, or was all refused here, leaves the turn open.
+	if turn != nil && !stale && moved && !s.left {
 		m.answer(s, nil)
 	}
-	receipt.closeIfSettled()
-	return receipt, nil
 }
 
 // apply sends the game an intent that has passed the gate. In realtime it is good for a number of ticks.

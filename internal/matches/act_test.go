@@ -22,7 +22,8 @@ func TestGateAnswersEachIntentInOrder(t *testing.T) {
 		require.Equal(t, []string{step(1)}, r.game.applied, "the game gets the normal form")
 
 		r.play(3 * time.Second)
-		require.Equal(t, []string{`[0,"west","lead","intent",` + step(1) + `,"agent"]`, `[0,"west","lead","intent",` + step(13) + `,"agent"]`},
+		require.Equal(t, []string{`[0,"west","lead","intent",` + step(1) + `,"agent"]`, `[0,"west","lead","intent",` + step(13) + `,"agent"]`,
+			`[0,"west","lead","refused","blocked"]`},
 			r.store.record(), "the record has what reached apply, refused or not")
 	})
 }

@@ -23,8 +23,8 @@ func (m *Match) adoptIfNew(s *seat) {
 	m.spawn(func() {
 		holdsStart := true
 		for {
-			var attached bool
-			if m.do(func() { attached = m.link.attached }) != nil {
+			var attached, left bool
+			if m.do(func() { attached, left = m.link.attached, s.left }) != nil || left {
 				return
 			}
 			err := m.adopt(m.life, s, library, frozen)
@@ -118,12 +118,20 @@ func (m *Match) seatVersion(ctx context.Context, s *seat, library Library, v Pol
 			return nil, err
 		}
 		again := resume.clone()
-		again.Turn = v.Turn
-		again.Status.Restarts++
-		return nil, m.do(func() { m.activate(s, again, p, matchData) })
+		again.Turn, again.Remembered = v.Turn, false
+		var memory []byte
+		if resume.Remembered {
+			if memory, err = m.cfg.Store.Memory(ctx, s.id); err != nil {
+				return nil, err
+			}
+		}
+		if memory == nil {
+			again.Status.Restarts++
+		}
+		return nil, m.do(func() { m.activate(s, again, p, matchData, memory) })
 	}
 
-	t, err := m.Probe(ctx, s.id, p)
+	t, err := m.probe(ctx, s, p)
 	if err != nil {
 		return nil, err
 	}
@@ -136,5 +144,5 @@ func (m *Match) seatVersion(ctx context.Context, s *seat, library Library, v Pol
 			return nil, err
 		}
 	}
-	return nil, m.do(func() { m.activate(s, m.fresh(s, v, t), p, t.matchData) })
+	return nil, m.do(func() { m.activate(s, m.fresh(s, v, t), p, t.matchData, nil) })
 }

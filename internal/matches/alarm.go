@@ -27,21 +27,8 @@ func (m *Match) keepTime() {
 		m.reconcile(s)
 	}
 	m.startIfReady()
+	m.callGame()
 	m.checkAbandoned()
 	m.saveIfDue()
-}
-
-// checkAbandoned interrupts a match whose game has fallen silent. Only silence that the game could
-// have broken counts: not the time before this holder had the match, nor an outage of the service.
-func (m *Match) checkAbandoned() {
-	now, reachable := time.Now(), m.cfg.Reachable()
-	if reachable.IsZero() {
-		reachable = now
-	}
-	silence := min(now.Sub(m.link.heard), now.Sub(reachable))
-	if silence >= m.cfg.AbandonAfter {
-		m.end(Interrupted)
-		return
-	}
-	m.alarm.ringBy(now.Add(m.cfg.AbandonAfter - silence))
+	m.sleepIfIdle()
 }

@@ -42,7 +42,7 @@ func (m *Match) Deploy(ctx context.Context, req DeployRequest) (Deployed, error)
 		}
 		if err := m.do(func() {
 			if settings.Grants(s.Settings, settings.Policy) {
-				workshop.Library = m.cfg.Store.Library(s.Occupant)
+				workshop.Library, workshop.Supervised = m.cfg.Store.Library(s.Occupant), settings.Supervises(s.Settings)
 			}
 		}); err != nil {
 			return Deployed{}, err
@@ -56,19 +56,21 @@ func (m *Match) Deploy(ctx context.Context, req DeployRequest) (Deployed, error)
 		if err != nil {
 			t, err = FailedTrial(p, err, nil)
 		} else {
-			t, err = m.Probe(ctx, s.id, p)
+			t, err = m.probe(ctx, s, p)
 		}
 		if err != nil || !t.OK {
 			return t.Deployed, err
 		}
+		// The owner may have begun to supervise while it was being built.
+		_ = m.do(func() { workshop.Supervised = workshop.Supervised || settings.Supervises(s.Settings) })
 		deployed, kept, err := workshop.Keep(ctx, p, t)
-		if err != nil {
-			return Deployed{}, err
+		if err != nil || !deployed.OK {
+			return deployed, err
 		}
 		// If the match has stopped meanwhile, the deploy stands: the next holder or match adopts it.
 		_ = m.do(func() {
 			s.deploys.seen, s.deploys.refused, s.deploys.trouble = max(kept.Turn, s.deploys.seen), nil, ""
-			m.activate(s, m.fresh(s, kept, t), p, t.matchData)
+			m.activate(s, m.fresh(s, kept, t), p, t.matchData, nil)
 			m.startIfReady()
 		})
 		return deployed, nil

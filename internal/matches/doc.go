@@ -1,4 +1,5 @@
-// Package matches holds the rules of a match: seats, presence, the intent gate, policies, outcomes and the record.
+// Package matches holds the rules of a match: seats, presence, the intent gate, sequences, signals, policies,
+// outcomes and the record.
 // It knows no SQL, HTTP or MCP.
 //
 // # Authority
@@ -10,7 +11,10 @@
 // # States
 //
 // A match waits until its game is on the link and its agents are ready, then runs, then ends. The start
-// and the end are stored before anyone hears of them.
+// and the end are stored before anyone hears of them. One in which nothing can happen sleeps: it is stored with
+// its policies' memory and stops, and the next call or uplink takes it up under a new epoch.
+//
+// A seat that changes hands is replaced whole, so nothing of one occupant can reach the next.
 //
 // # Failure
 //

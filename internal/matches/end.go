@@ -64,16 +64,17 @@ func (m *Match) end(disposition string) {
 	ranks := map[string]int32{}
 	for _, team := range m.standings {
 		if disposition == Final {
-			ranks[team.Team] = m.standings.rank(team)
+			ranks[team.Team] = m.standings.rank(team.Team, m.sides)
 		}
 		m.ending.Result.Teams = append(m.ending.Result.Teams, &pb.TeamOutcome{
-			Team: team.Team, Outcome: team.Outcome, Rank: ranks[team.Team], Report: team.Report,
+			Team: team.Team, Outcome: team.Outcome, Rank: ranks[team.Team], Report: team.Report, Forfeited: team.Forfeited,
 		})
 	}
 	for _, s := range m.seats {
 		if s.Controller != Agent {
 			continue
 		}
+		m.closeMove(s, gameOver)
 		if disposition == Final {
 			s.ledger.settlePending(gameOver) // the game's last frame is in, and they are not in it
 		}

@@ -25,6 +25,8 @@ type sight struct {
 	decision int64
 	// directive is set as it is handed to the policy.
 	directive []byte
+	// memory, in place of the rest, asks the policy for its state.
+	memory chan<- []byte
 }
 
 // wantedFeed says how often the seat needs observations that nobody asks for one by one.
@@ -34,7 +36,7 @@ func (m *Match) wantedFeed(s *seat) (every int64, detail []string) {
 		return 0, nil
 	case s.policyActs():
 		return int64(m.cfg.Manifest.ThinkEvery()), s.policy.Detail
-	case m.cfg.Lockstep && s.Controller == Agent && !s.resuming() && s.presence.present() && settings.Grants(s.Settings, settings.Act):
+	case m.cfg.Lockstep && s.Controller == Agent && !s.resuming() && s.awaited():
 		detail, _ = m.cfg.Manifest.Detail(s.id.Role, nil)
 		return 1, detail
 	default:
@@ -42,12 +44,20 @@ func (m *Match) wantedFeed(s *seat) (every int64, detail []string) {
 	}
 }
 
+// awaited reports whether a lockstep game should wait for the agent itself. An open decision is how it pauses.
+func (s *seat) awaited() bool {
+	if s.present() {
+		return settings.Grants(s.Settings, settings.Act)
+	}
+	return s.whenAbsent() == settings.AbsentPause
+}
+
 func (m *Match) setFeed(s *seat, every int64, detail []string) {
 	f := &s.feed
 	if every == 0 || !m.cfg.Lockstep {
 		f.latest = nil
 	}
-	if f.every == 0 {
+	if f.every <= 0 {
 		f.run = m.newRef()
 	}
 	f.every, f.detail, f.ref = every, detail, f.run+m.newRef()

@@ -11,10 +11,10 @@ import (
 )
 
 var (
-	sources     = []string{sourceAgent, sourcePolicy, Bot, "fallback", "owner"}
+	sources     = []string{sourceAgent, sourcePolicy, Bot, "fallback", sourceOwner}
 	inputCodes  = []string{"", string(refusedByGame), string(expired), string(gameOver)}
 	controllers = []string{Agent, Policy, Human, Bot, None}
-	drivers     = []string{driverLive, Policy, Bot, driverHeld, Human, None}
+	drivers     = []string{driverLive, Policy, Bot, driverHeld, driverPaused, Human, None}
 	outcomes    = []string{Running, Win, Loss, Draw}
 )
 
@@ -44,9 +44,21 @@ func (m *Match) checkFrame(f *pb.Frame) error {
 			return fmt.Errorf("events[%d]: %w", i, err)
 		}
 	}
-	for i, o := range f.GetOutcomes() {
-		if err := errors.Join(oneOf("team", o.GetTeam(), m.cfg.Manifest.Teams.Values), oneOf("outcome", o.GetOutcome(), outcomes)); err != nil {
-			return fmt.Errorf("outcomes[%d]: %w", i, err)
+	switch episode := f.GetEpisode(); {
+	case m.cfg.Persistent != nil && len(f.GetOutcomes()) > 0:
+		return errors.New("a persistent match has no outcomes")
+	case m.cfg.Persistent == nil && (episode != nil || f.GetCheckpoint() != nil):
+		return errors.New("only a persistent match has checkpoints and episodes")
+	case episode != nil && (episode.GetNumber() < 1 || episode.GetNumber() > maxNumber):
+		return errors.New("episodes are numbered from 1")
+	}
+	return errors.Join(m.checkOutcomes("outcomes", f.GetOutcomes()), m.checkOutcomes("episode.teams", f.GetEpisode().GetTeams()))
+}
+
+func (m *Match) checkOutcomes(field string, all []*pb.TeamOutcome) error {
+	for i, o := range all {
+		if err := errors.Join(oneOf("team", o.GetTeam(), m.standings.teams()), oneOf("outcome", o.GetOutcome(), outcomes)); err != nil {
+			return fmt.Errorf("%s[%d]: %w", field, i, err)
 		}
 	}
 	return nil
@@ -63,7 +75,21 @@ func (m *Match) checkEntry(entry *pb.Entry, frameTick int64) error {
 		_, err := settings.Check(m.cfg.Manifest, state.GetSettings())
 		return errors.Join(m.checkSeat(state.GetSeat()), oneOf("controller", state.GetController(), controllers), oneOf("driver", state.GetDriver(), drivers), err)
 	}
-	return errors.New("it needs an input or a seat")
+	switch kind := entry.GetKind().(type) {
+	case *pb.Entry_Sequence:
+		return errors.Join(m.checkSeat(kind.Sequence.GetSeat()), oneOf("state", kind.Sequence.GetState(), sequenceStates))
+	case *pb.Entry_Ruling:
+		if id := kind.Ruling.GetId(); id < 1 || id > int64(len(m.rulings)) {
+			return fmt.Errorf("there is no ruling %d", id)
+		}
+	case *pb.Entry_Digest:
+		if len(kind.Digest) == 0 || len(kind.Digest) > 64 || strings.Trim(kind.Digest, "0123456789abcdefABCDEF") != "" {
+			return errors.New("a digest is 1 to 64 hex digits")
+		}
+	default:
+		return errors.New("it needs an input, a seat, a sequence, a ruling or a digest")
+	}
+	return nil
 }
 
 func (m *Match) checkSeat(s *pb.Seat) error {

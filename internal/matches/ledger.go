@@ -1,6 +1,7 @@
 package matches
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -38,10 +39,25 @@ func (r *Receipt) closeIfSettled() {
 	}
 }
 
+func (r *Receipt) settlePending(as outcomeOfInput) {
+	for i, result := range r.Results {
+		r.Results[i] = cmp.Or(result, as)
+	}
+	r.closeIfSettled()
+}
+
 func shortDigest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\n")))
 	return hex.EncodeToString(sum[:10])
 }
+
+// receiptKey keeps one occupant's keys apart from the last one's.
+func (s *seat) receiptKey(key string) string { return s.keyPrefix() + shortDigest(key) }
+
+func (s *seat) keyPrefix() string { return strconv.Itoa(int(s.Tenure)) + "-" }
+
+// sent reports whether a ref that the game echoes is this occupant's.
+func (s *seat) sent(ref string) bool { return strings.HasPrefix(ref, s.keyPrefix()) }
 
 // ledger keeps the receipts of a seat's latest calls, so that a repeat gets the first answer.
 type ledger struct {
@@ -49,7 +65,8 @@ type ledger struct {
 	byKey map[string]*Receipt
 }
 
-func newLedger(saved []Receipt) (l ledger) {
+func newLedger(saved []Receipt) *ledger {
+	l := &ledger{}
 	for _, r := range saved {
 		added := l.open(r.Key, r.Digest, len(r.Results))
 		copy(added.Results, r.Results)
@@ -93,12 +110,7 @@ func (l *ledger) settle(ref string, result outcomeOfInput, catchingUp bool) {
 // settlePending closes the intents that the game has not taken, once it is certain that it never will.
 func (l *ledger) settlePending(as outcomeOfInput) {
 	for _, r := range l.order {
-		for i, result := range r.Results {
-			if result == unanswered {
-				r.Results[i] = as
-			}
-		}
-		r.closeIfSettled()
+		r.settlePending(as)
 	}
 }
 

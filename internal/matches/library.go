@@ -19,6 +19,8 @@ type Library interface {
 	Policy(ctx context.Context, version int) (SavedPolicy, error)
 	// Choose puts a policy first, storing it if it has no version yet.
 	Choose(ctx context.Context, p SavedPolicy, probe Verdict) (PolicyVersion, error)
+	// Propose is Choose that waits for the owner. It replaces the last proposal.
+	Propose(ctx context.Context, p SavedPolicy, probe Verdict) (*Approval, error)
 	// Note stores a version's status, and the verdict if it had none.
 	Note(ctx context.Context, status PolicyStatus, probe Verdict) error
 }
@@ -69,6 +71,8 @@ type Workshop struct {
 	PolicyHash, SurfaceHash string
 	Role                    string
 	Library                 Library
+	// Supervised makes what passes wait for the owner.
+	Supervised bool
 }
 
 // Prepare turns a candidate into a program. A fault of the policy is a *policyrunner.Error.
@@ -115,6 +119,11 @@ func (w Workshop) Keep(ctx context.Context, p SavedPolicy, t Trial) (Deployed, P
 		verdict = Pending
 	}
 	p.Detail = t.asked
+	if w.Supervised {
+		approval, err := w.Library.Propose(ctx, p, verdict)
+		t.OK, t.Approval = false, approval
+		return t.Deployed, PolicyVersion{}, err
+	}
 	kept, err := w.Library.Choose(ctx, p, verdict)
 	t.Version = kept.Status.Version
 	return t.Deployed, kept, err

@@ -42,6 +42,12 @@ type link struct {
 	caughtUp chan struct{}
 	behind   bool
 	started  bool
+	// idle is the game's word that it waits for a command, and asleep ours that the match has stopped for now.
+	idle, asleep bool
+	// boardsSeq is the last frame that the game has had boards for.
+	boardsSeq int64
+	// rulings counts those that this epoch has dealt with.
+	rulings int
 }
 
 // listener is what one carrier has been told.
@@ -81,6 +87,13 @@ func (l *link) start() {
 	}
 }
 
+func (l *link) sleep() {
+	l.asleep = true
+	for _, to := range l.listeners {
+		to.due = true
+	}
+}
+
 func (l *link) listener(c Carrier) *listener {
 	for _, known := range l.listeners {
 		if known.Carrier == c {
@@ -108,7 +121,7 @@ func (l *link) flush() {
 			}
 			to.Send(&pb.MatchDownlink{
 				Match: l.match, Epoch: l.epoch, Commands: commands,
-				Received: l.frames.received, Durable: l.durable, Result: l.result, Error: to.refusal,
+				Received: l.frames.received, Durable: l.durable, Result: l.result, Error: to.refusal, Asleep: l.asleep,
 			})
 			to.received, to.at, to.due, to.refusal = l.frames.received, time.Now(), false, nil
 			if l.result != nil {

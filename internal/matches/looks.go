@@ -67,6 +67,9 @@ func (m *Match) ask(s *seat, query *pb.Observe) (*look, error) {
 	if shared := s.looks.byQuery[key]; shared != nil {
 		return shared, nil
 	}
+	if s.left {
+		return nil, errLeft
+	}
 	if m.unreachable() {
 		return nil, errUnreachable
 	}

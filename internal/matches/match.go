@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -29,7 +30,12 @@ type Match struct {
 	seats     []*seat
 	byID      map[SeatID]*seat
 	link      link
+	sides     Sides
 	standings standings
+	rulings   []Ruling
+	boards    boards
+	world     world
+	rest      rest
 	record    record
 	withheld  withheldLog
 	saver     saver
@@ -60,8 +66,12 @@ func New(cfg Config) *Match {
 		done:      make(chan struct{}),
 		byID:      map[SeatID]*seat{},
 		link:      newLink(cfg),
-		standings: newStandings(cfg.Manifest.Teams.Values, snap.Standings),
-		record:    record{stored: snap.Entries, incomplete: snap.Incomplete},
+		sides:     SidesOf(cfg.Alliances),
+		standings: newStandings(cfg.Roster.Seats, snap.Standings),
+		rulings:   slices.Clone(snap.Rulings),
+		boards:    boards(snap.Boards).clone(),
+		rest:      rest{stirred: time.Now(), silentSince: snap.SilentSince},
+		record:    record{stored: snap.Entries, incomplete: snap.Incomplete, paused: slices.Clone(snap.Paused)},
 		withheld:  snap.Withheld,
 		saver:     saver{results: make(chan saveResult, 1)},
 		tick:      snap.Tick,
@@ -69,8 +79,11 @@ func New(cfg Config) *Match {
 	if snap.Started {
 		m.phase = running
 	}
+	if snap.Attachment != cfg.Roster.Attachment {
+		m.tick = snap.FrameTick // which is as far as the record can rebuild the game
+	}
 	for _, occupant := range cfg.Roster.Seats {
-		s := newSeat(cfg, occupant)
+		s := resumeSeat(cfg, occupant)
 		m.seats = append(m.seats, s)
 		m.byID[occupant.Seat] = s
 	}
@@ -94,6 +107,8 @@ func (m *Match) Run(ctx context.Context) {
 	}()
 
 	m.takeRoster(m.cfg.Roster)
+	m.sendRulings(len(m.rulings))
+	m.sendBoards(m.standings.teams())
 	for !m.stopped {
 		select {
 		case task := <-m.queue:
@@ -103,7 +118,7 @@ func (m *Match) Run(ctx context.Context) {
 		case <-m.alarm.timer.C:
 			m.keepTime()
 		case <-ctx.Done():
-			m.saveAndStop()
+			m.leave()
 		}
 		m.link.flush()
 	}

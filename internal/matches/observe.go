@@ -60,7 +60,7 @@ func (m *Match) Observe(ctx context.Context, req ObserveRequest) (Page, error) {
 // firstPage cuts a guarded observation into pages, and keeps them if there are several.
 func (m *Match) firstPage(s *seat, observation jsontext.Value) Page {
 	if len(observation) <= pageBytes {
-		m.post(func() { s.looks.pages = nil })
+		m.post(func() { s.looks.pages, s.activity.ObservationBytes = nil, int32(len(observation)) })
 		return Page{Observation: observation}
 	}
 	parts := pager.Split(observation, pageBytes)
@@ -68,7 +68,7 @@ func (m *Match) firstPage(s *seat, observation jsontext.Value) Page {
 	for i, part := range parts {
 		pages[i] = Page{Observation: part.Value, Page: i + 1, Pages: len(parts), Continues: part.Continues}
 	}
-	m.post(func() { s.looks.pages = pages })
+	m.post(func() { s.looks.pages, s.activity.ObservationBytes = pages, int32(len(observation)) })
 	return pages[0]
 }
 

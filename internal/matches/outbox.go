@@ -38,6 +38,8 @@ type outbox struct {
 
 func (o *outbox) last() int64 { return o.confirmed + int64(len(o.commands)) }
 
+func (o *outbox) unconfirmed() bool { return len(o.commands) > 0 }
+
 func (o *outbox) full() bool { return o.weight > maxOutboxWeight }
 
 func (o *outbox) add(c *pb.Command) {

@@ -35,6 +35,13 @@ type Config struct {
 	Hosted bool
 	// Job is nil for a live match.
 	Job *Job
+	// Alliances and Persistent may be nil. The teams are those of the roster.
+	Alliances  []*pb.Alliance
+	Persistent *pb.Persistence
+	// SleepAfter is how long the match must be idle before it lets its worker go. Default: 30 s.
+	SleepAfter time.Duration
+	// CallGame, if set, asks the game for an uplink. It must not block.
+	CallGame func()
 
 	Epoch    int64
 	Snapshot Snapshot // zero for a new match
@@ -63,7 +70,9 @@ func (s SeatID) Proto() *pb.Seat { return &pb.Seat{Team: s.Team, Role: s.Role} }
 type Roster struct {
 	Revision int64
 	StartBy  time.Time // zero: wait for every agent
-	Seats    []Occupant
+	// Attachment counts the processes that have taken the game's side over.
+	Attachment int64
+	Seats      []Occupant
 }
 
 // Occupant is who sits in a seat.
@@ -78,6 +87,14 @@ type Occupant struct {
 	PoolEntry string
 	// PolicyTurn is the library's latest turn, or 0 while it is empty.
 	PolicyTurn int
+	// Tenure rises each time that the seat changes hands.
+	Tenure int32
+	// Harness and Model are for the seat's card.
+	Harness, Model  string
+	HarnessVerified bool
+	OwnerControl    bool
+	// OwnerRoles is set where a human may act.
+	OwnerRoles []string
 }
 
 // automated reports whether the service drives the seat.
@@ -96,4 +113,6 @@ type Store interface {
 	// Save returns the roster's revision, or ErrGone if the epoch has passed.
 	Save(ctx context.Context, c Checkpoint) (revision int64, err error)
 	Library(Occupant) Library
+	// Memory returns what a holder that let go saved of a seat's policy, or nil.
+	Memory(ctx context.Context, seat SeatID) ([]byte, error)
 }

@@ -26,25 +26,36 @@ func visit[Result any](ctx context.Context, m *Match, c Caller, call func(*seat)
 	if _, err := m.Sync(ctx, c.Revision); err != nil {
 		return none, err
 	}
-	s, seated := m.byID[c.Seat], false
-	err := m.do(func() {
-		if seated = s != nil && s.Controller == Agent && s.Commander == c.Commander; seated {
-			s.presence.inFlight++
-			m.reconcile(s)
-		}
+	s, err := m.find(c, func(s *seat) {
+		s.presence.inFlight++
+		m.reconcile(s)
 	})
 	if err != nil {
 		return none, err
 	}
-	if !seated {
-		return none, fault.New(fault.NotInMatch, "you do not hold this seat")
-	}
 	defer m.post(func() {
 		s.presence.inFlight--
 		s.presence.touch()
+		m.rest.stirred = time.Now()
 		m.reconcile(s)
 	})
 	return call(s)
+}
+
+var errLeft error = fault.New(fault.NotInMatch, "you do not hold this seat")
+
+// find runs a task on the caller's seat, if it is still the caller's.
+func (m *Match) find(c Caller, task func(*seat)) (found *seat, err error) {
+	err = m.do(func() {
+		if s := m.byID[c.Seat]; s != nil && s.Controller == Agent && s.Commander == c.Commander {
+			found = s
+			task(s)
+		}
+	})
+	if err == nil && found == nil {
+		err = errLeft
+	}
+	return found, err
 }
 
 // Standing is how a seat stands now.
@@ -57,6 +68,15 @@ type Standing struct {
 
 func (m *Match) standing(s *seat) Standing {
 	return Standing{Started: m.phase >= running, Tick: m.tick, Outcome: m.standings.outcome(s.id.Team), Readiness: s.readiness()}
+}
+
+// Peek is how a seat stands, for a reader that must not make its agent present.
+func (m *Match) Peek(ctx context.Context, c Caller) (now Standing, err error) {
+	if _, err := m.Sync(ctx, c.Revision); err != nil {
+		return now, err
+	}
+	_, err = m.find(c, func(s *seat) { now = m.standing(s) })
+	return now, err
 }
 
 // Touch counts a call that needs nothing else from the match towards its agent's presence.

@@ -14,7 +14,9 @@ type Deployed struct {
 	Version int                 `json:"version,omitzero"`
 	Probe   *Probe              `json:"probe,omitzero"`
 	Error   *policyrunner.Error `json:"error,omitzero"`
-	Logs    []string            `json:"logs,omitempty"`
+	// Approval means that it passed, and waits for the owner.
+	Approval *Approval `json:"approval,omitzero"`
+	Logs     []string  `json:"logs,omitempty"`
 }
 
 // Probe is what a throw-away instance did with a real observation.
@@ -37,7 +39,14 @@ type Trial struct {
 
 // Probe tries a policy on what a seat sees now. An error is the game's or ours, never the policy's.
 func (m *Match) Probe(ctx context.Context, id SeatID, p SavedPolicy) (Trial, error) {
-	s := m.byID[id]
+	var s *seat
+	if err := m.do(func() { s = m.byID[id] }); err != nil {
+		return Trial{}, err
+	}
+	return m.probe(ctx, s, p)
+}
+
+func (m *Match) probe(ctx context.Context, s *seat, p SavedPolicy) (Trial, error) {
 	m.sandboxed.Add(1)
 	instance, err := m.cfg.Engine.Load(m.cfg.Manifest, p.Program, m.policySeed(s))
 	m.sandboxed.Add(-1)
@@ -49,7 +58,7 @@ func (m *Match) Probe(ctx context.Context, id SeatID, p SavedPolicy) (Trial, err
 	if err != nil {
 		return Trial{}, err
 	}
-	detail, _ := m.cfg.Manifest.Detail(id.Role, instance.Detail())
+	detail, _ := m.cfg.Manifest.Detail(s.id.Role, instance.Detail())
 	observation, err := m.observe(ctx, s, detail, nil)
 	if err != nil {
 		return Trial{}, err
@@ -65,7 +74,7 @@ func (m *Match) Probe(ctx context.Context, id SeatID, p SavedPolicy) (Trial, err
 	}
 	t := passedTrial(p, instance, &Probe{Intents: len(result.Intents), Fuel: result.Fuel})
 	t.matchData = matchData
-	for _, in := range screen(m.cfg.Manifest, id.Role, result.Intents) {
+	for _, in := range screen(m.cfg.Manifest, s.id.Role, result.Intents) {
 		if in.refusal != "" {
 			t.Probe.Invalid = new(in.ack())
 			break

@@ -1,6 +1,7 @@
 package matches
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -22,14 +23,18 @@ type record struct {
 	tail       []byte
 	count      int64
 	incomplete bool
+	// paused are the seats whose last entry says so.
+	paused []SeatID
+	// scratch is reused for each intent.
+	scratch []byte
 }
 
 func (r *record) full() bool { return len(r.tail) >= maxRecordBytes }
 
 // begin starts an entry. Teams and roles need no escaping.
-func (r *record) begin(tick int64, seat *pb.Seat, kind string) []byte {
+func (r *record) begin(tick int64, seat SeatID, kind string) []byte {
 	line := strconv.AppendInt(append(r.tail, '['), tick, 10)
-	for _, text := range []string{seat.GetTeam(), seat.GetRole(), kind} {
+	for _, text := range []string{seat.Team, seat.Role, kind} {
 		line = append(append(append(line, `,"`...), text...), '"')
 	}
 	return append(line, ',')
@@ -40,27 +45,64 @@ func (r *record) finish(line []byte) {
 	r.tail, r.count = line, r.count+1
 }
 
-func (r *record) addInput(m *manifest.Manifest, tick int64, in *pb.Input) *manifest.Violation {
-	line, _, violation := m.CleanIntent(r.begin(tick, in.GetSeat(), "intent"), []byte(in.GetIntent()))
-	if violation != nil {
-		r.incomplete = true
-		return violation
+// add writes an entry whose last member is JSON text.
+func (r *record) add(tick int64, seat SeatID, kind, value string) {
+	r.finish(append(r.begin(tick, seat, kind), value...))
+}
+
+func (r *record) addValue(tick int64, seat SeatID, kind string, value any) {
+	text, _ := json.Marshal(value, json.Deterministic(true)) // checked values of our own
+	r.add(tick, seat, kind, string(text))
+}
+
+func (r *record) addInput(m *manifest.Manifest, tick int64, kind string, clean []byte, in *pb.Input) {
+	line := append(r.begin(tick, SeatOf(in.GetSeat()), kind), clean...)
+	line = append(append(append(line, `,"`...), in.GetSource()...), '"')
+	if in.GetSource() == sourceOwner && kind == "intent" {
+		held := func(role string) bool {
+			return role == in.GetSeat().GetRole() || slices.Contains(in.GetOwnerRoles(), role)
+		}
+		roles, _ := json.Marshal(slices.DeleteFunc(slices.Clone(m.Roles.Values), func(role string) bool { return !held(role) }))
+		line = append(append(line, ','), roles...)
 	}
-	r.finish(append(append(append(line, `,"`...), in.GetSource()...), '"'))
-	return nil
+	r.finish(line)
 }
 
 // addSeat takes a state that checkFrame has passed, so nothing here can fail.
 func (r *record) addSeat(m *manifest.Manifest, tick int64, state *pb.SeatState) {
 	checked, _ := settings.Check(m, state.GetSettings())
-	filled := settings.Fill(m, checked)
-	change, _ := json.Marshal(struct {
+	seat, filled := SeatOf(state.GetSeat()), settings.Fill(m, checked)
+	r.addValue(tick, seat, "seat", struct {
 		Controller string           `json:"controller"`
 		Driver     string           `json:"driver"`
 		BotLevel   string           `json:"botLevel"`
 		Mandate    settings.Mandate `json:"mandate"`
 	}{state.GetController(), state.GetDriver(), filled.GetBotLevel(), settings.Show(filled)})
-	r.finish(append(r.begin(tick, state.GetSeat(), "seat"), change...))
+
+	switch i, paused := slices.Index(r.paused, seat), state.GetDriver() == driverPaused; {
+	case paused && i < 0:
+		r.paused = append(r.paused, seat)
+		r.add(tick, seat, "pause", `{"paused":true,"why":"`+pauseReason+`"}`)
+	case !paused && i >= 0:
+		r.paused = slices.Delete(r.paused, i, i+1)
+		r.add(tick, seat, "pause", `{"paused":false}`)
+	}
+}
+
+func (r *record) addRuling(tick int64, teams []TeamStanding) {
+	type verdict struct {
+		Outcome string `json:"outcome"`
+		Rank    int32  `json:"rank,omitzero"`
+	}
+	verdicts := map[string]verdict{}
+	for _, t := range teams {
+		verdicts[t.Team] = verdict{t.Outcome, t.Placing}
+	}
+	if teams[0].Forfeited {
+		r.addValue(tick, SeatID{Team: teams[0].Team}, "forfeit", verdicts)
+	} else {
+		r.addValue(tick, SeatID{}, "end", verdicts)
+	}
 }
 
 // trim drops the start of the tail, now that it is stored.

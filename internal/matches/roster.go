@@ -21,6 +21,9 @@ func (m *Match) Sync(ctx context.Context, revision int64) (int64, error) {
 		if err := m.do(func() { m.takeRoster(roster) }); err != nil {
 			return 0, err
 		}
+		if roster.Attachment != m.cfg.Roster.Attachment {
+			return 0, m.await(ctx, nil)
+		}
 	}
 	return m.revision.Load(), nil
 }
@@ -29,11 +32,19 @@ func (m *Match) takeRoster(r Roster) {
 	if r.Revision <= m.revision.Load() {
 		return
 	}
-	m.startBy = r.StartBy
-	for _, o := range r.Seats {
-		s := m.byID[o.Seat]
-		if proto.Equal(o.Settings, s.Settings) {
-			o.Settings = s.Settings // the game hears of settings only when the pointer changes
+	// A new process begins with a new epoch, and with all that the old one had sent in the store.
+	if r.Attachment != m.cfg.Roster.Attachment {
+		m.leave()
+		return
+	}
+	m.startBy, m.rest.stirred = r.StartBy, time.Now()
+	for i, o := range r.Seats {
+		s := m.seats[i]
+		if o.Tenure != s.Tenure {
+			s = m.handOver(s, o)
+			m.seats[i], m.byID[o.Seat] = s, s
+		} else if !proto.Equal(o.State("", "", Pause{}), s.State("", "", Pause{})) {
+			s.told.driver = "" // so that the game is told again
 		}
 		s.Occupant = o
 		m.adoptIfNew(s)
@@ -41,6 +52,27 @@ func (m *Match) takeRoster(r Roster) {
 	}
 	m.revision.Store(r.Revision)
 	m.startIfReady()
+}
+
+// handOver ends all that was the last occupant's, and returns the seat for the next. The game itself
+// stops the sequence, when it hears of the new tenure.
+func (m *Match) handOver(old *seat, o Occupant) *seat {
+	old.left = true
+	m.closeMove(old, notController)
+	m.reconcileStream(old)
+	old.policy.stop()
+	old.policy = nil
+	old.wake()
+
+	s := newSeat(o, old.rates, old.ledger)
+	if old.feed.every > 0 {
+		s.feed.every = -1 // which replaces the standing request, and so leaves an open decision open
+	}
+	// In lockstep a bot would move before the agent could hear that it has the seat.
+	if o.Ready || m.cfg.Lockstep && m.phase == running {
+		s.presence.touch()
+	}
+	return s
 }
 
 // startIfReady starts the match once the game is there, saved policies have been tried,
@@ -73,6 +105,7 @@ func (m *Match) started() {
 	for _, s := range m.seats {
 		s.looks.forget()
 		s.wake()
+		m.reconcile(s)
 	}
 }
 

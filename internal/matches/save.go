@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	pb "github.com/seatline/seatline/gen/seatline/v1"
 )
 
 const (
@@ -18,6 +20,14 @@ type Checkpoint struct {
 	// Entries extend the record, one a line, from index First. A repeated write has the same First.
 	First   int64
 	Entries []byte
+	// Worlds and Episodes are new, and only the newest KeptWorlds stay.
+	Worlds     []SavedWorld
+	KeptWorlds int
+	Episodes   []*pb.Episode
+	// Memories are policies' states, from a holder that is letting go.
+	Memories map[SeatID][]byte
+	// Sleep, if not 0, frees the match's lease, and says when it must be taken up again at the latest.
+	Sleep time.Duration
 	// End is set by the last write.
 	End *Ending
 }
@@ -59,6 +69,12 @@ func (m *Match) saveSoon() {
 	}
 }
 
+func (m *Match) saveUnlessFailing() {
+	if !m.saver.failing {
+		m.saveNow()
+	}
+}
+
 func (m *Match) saveNow() { m.saveBy(time.Now()) }
 
 func (m *Match) saveBy(t time.Time) {
@@ -74,14 +90,20 @@ func (m *Match) saveIfDue() {
 	case time.Now().Before(m.saver.due):
 		m.alarm.ringBy(m.saver.due)
 	default:
-		m.beginSave()
+		m.beginSave(m.checkpoint())
 	}
 }
 
-func (m *Match) beginSave() {
+func (m *Match) checkpoint() Checkpoint {
+	return Checkpoint{
+		Snapshot: m.snapshot(), First: m.record.stored, Entries: m.record.tail, End: m.ending,
+		Worlds: m.world.checkpoints, KeptWorlds: int(m.cfg.Persistent.GetCheckpoints()), Episodes: m.world.episodes,
+	}
+}
+
+func (m *Match) beginSave(c Checkpoint) {
 	m.saver.due, m.saver.busy = time.Time{}, true
 	m.saver.begun++
-	c := Checkpoint{Snapshot: m.snapshot(), First: m.record.stored, Entries: m.record.tail, End: m.ending}
 	m.background.Go(func() {
 		defer Contain(m.cfg.Log, func() { m.saver.results <- saveResult{err: ErrGone} })
 		ctx, cancel := context.WithTimeout(m.life, saveTimeout)
@@ -108,6 +130,8 @@ func (m *Match) saved(r saveResult) {
 		return
 	}
 	m.record.trim(len(r.Entries), r.Snapshot.Entries)
+	m.world.trim(r.Checkpoint)
+	m.sendRulings(len(r.Snapshot.Rulings))
 	m.link.durable, m.saver.stored = r.Snapshot.Seq, m.saver.begun
 	if m.saver.advanced != nil {
 		close(m.saver.advanced)
@@ -159,14 +183,27 @@ func (m *Match) commit(ctx context.Context) error {
 	}
 }
 
-// saveAndStop leaves the next holder as little as possible to ask the game for.
-func (m *Match) saveAndStop() {
+// saveLast stores all that the next holder needs, while nothing else can change. No policy may be thinking.
+func (m *Match) saveLast(sleep time.Duration) (stored bool) {
 	if m.saver.busy {
 		m.saved(<-m.saver.results)
 	}
-	if !m.stopped {
-		m.beginSave()
-		m.saved(<-m.saver.results)
+	if m.stopped {
+		return false
 	}
-	m.stopped = true
+	c := m.checkpoint()
+	c.Sleep, c.Memories = sleep, map[SeatID][]byte{}
+	for i := range c.Snapshot.Seats {
+		saved := &c.Snapshot.Seats[i]
+		s := m.byID[saved.Seat]
+		saved.Away = !s.presence.present()
+		if s.policy != nil && m.ending == nil {
+			if memory := m.remember(s.policy); memory != nil {
+				c.Memories[s.id], saved.Policy.Remembered = memory, true
+			}
+		}
+	}
+	m.beginSave(c)
+	m.saved(<-m.saver.results)
+	return !m.saver.failing
 }

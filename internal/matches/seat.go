@@ -1,11 +1,8 @@
 package matches
 
 import (
-	"cmp"
 	"slices"
 	"time"
-
-	"golang.org/x/time/rate"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/commanders/settings"
@@ -13,8 +10,9 @@ import (
 
 // Drivers that are not named after a controller.
 const (
-	driverLive = "live"
-	driverHeld = "held"
+	driverLive   = "live"
+	driverHeld   = "held"
+	driverPaused = "paused"
 )
 
 // Readiness of an agent's seat.
@@ -28,45 +26,67 @@ const (
 	ConsentRequired = "consent_required"
 )
 
-// seat composes all that the match knows of one seat.
+// seat composes all that the match knows of one occupant of one seat. When the seat changes hands, another takes its place.
 type seat struct {
 	id SeatID // never changes, so any goroutine may read it
 	Occupant
+	// left is set once the seat has changed hands. Calls that are still under way must then do nothing.
+	left bool
+
+	// These stay with the seat, whoever has it.
+	rates  rates
+	ledger *ledger
 
 	presence presence
-	rate     *rate.Limiter
-	ledger   ledger
+	pause    Pause
 	events   eventQueue
 	looks    looks
 	feed     feed
+	stream   stream
+	sequence sequence
+	move     *move         // nil unless one waits for the owner
 	policy   *activePolicy // nil without one
 	deploys  deploys
+	activity Activity
 
 	// told is the state that the game last heard.
-	told struct {
-		driver, readiness, name string
-		settings                *pb.Settings
-	}
+	told struct{ driver, readiness string }
 	// nudged makes the next wait return at once; changed wakes the open ones.
-	nudged  bool
-	changed chan struct{}
+	nudged, signalled bool
+	episode           *EpisodeNews
+	changed           chan struct{}
 }
 
-func newSeat(cfg Config, o Occupant) *seat {
-	limit, saved := cfg.Manifest.Control.Intents, cfg.Snapshot.Seat(o.Seat)
-	s := &seat{
-		id:       o.Seat,
-		Occupant: o,
-		rate:     rate.NewLimiter(rate.Limit(limit.PerSecond), limit.Burst),
-		ledger:   newLedger(saved.Receipts),
-		events:   newEventQueue(saved.Events, saved.EventsDropped),
-		deploys:  deploys{busy: make(chan struct{}, 1), resume: saved.Policy},
+func newSeat(o Occupant, limits rates, receipts *ledger) *seat {
+	return &seat{id: o.Seat, Occupant: o, rates: limits, ledger: receipts, deploys: deploys{busy: make(chan struct{}, 1)}}
+}
+
+// resumeSeat makes a seat as a new holder finds it.
+func resumeSeat(cfg Config, o Occupant) *seat {
+	saved := cfg.Snapshot.Seat(o)
+	s := newSeat(o, newRates(cfg), newLedger(saved.Receipts))
+	s.events, s.deploys.resume, s.pause = newEventQueue(saved.Events, saved.EventsDropped), saved.Policy, saved.Pause
+	s.activity, s.sequence, s.signalled, s.episode = saved.Activity.clone(), sequence{SequenceStatus: saved.Sequence, last: saved.SequenceEnds}, saved.Signalled, saved.Episode
+	if s.sequence.running() && cfg.Snapshot.Attachment != cfg.Roster.Attachment {
+		s.sequence.State = sequenceStopped // it died with the game's process
 	}
-	// A new holder cannot know who was present, and must not hand a seat to a bot over that.
-	if cfg.Epoch > 1 || o.Ready {
+	switch {
+	case saved.Away && saved.Readiness != Waiting:
+		s.presence.until = time.Now()
+	case !saved.Away && (cfg.Epoch > 1 || o.Ready):
+		// A new holder cannot know who was present, and must not hand a seat to a bot over that.
 		s.presence.touch()
 	}
 	return s
+}
+
+func (s *seat) present() bool { return s.presence.present() || s.sequence.running() }
+
+func (s *seat) whenAbsent() string {
+	if s.pause.Overdue {
+		return settings.AbsentPolicy
+	}
+	return s.Settings.GetMandate().GetWhenAbsent()
 }
 
 // policyActs reports whether the seat's deployed policy is thinking and being obeyed.
@@ -74,8 +94,7 @@ func (s *seat) policyActs() bool {
 	if s.policy == nil || s.policy.Status.GaveUp {
 		return false
 	}
-	return s.Controller == Policy || settings.Grants(s.Settings, settings.Policy) &&
-		(s.presence.present() || s.Settings.GetMandate().GetWhenAbsent() == settings.AbsentPolicy)
+	return s.Controller == Policy || settings.Grants(s.Settings, settings.Policy) && (s.present() || s.whenAbsent() == settings.AbsentPolicy)
 }
 
 // resuming reports whether the policy that played under the last holder is about to play again.
@@ -87,9 +106,11 @@ func (s *seat) driver() string {
 		return Bot
 	case s.Controller != Agent:
 		return s.Controller
-	case s.presence.present():
+	case s.present():
 		return driverLive
-	case s.Settings.GetMandate().GetWhenAbsent() == settings.AbsentHold:
+	case s.pause.holds():
+		return driverPaused
+	case s.whenAbsent() == settings.AbsentHold || s.whenAbsent() == settings.AbsentPause:
 		return driverHeld
 	case s.policyActs():
 		return Policy
@@ -112,28 +133,13 @@ func (s *seat) readiness() string {
 		return Waiting
 	case s.Ready && s.deploys.adopting == 0:
 		return Ready
-	case s.presence.present():
+	case s.present():
 		return Online
 	case s.presence.until.IsZero():
 		return Waiting
 	default:
 		return Absent
 	}
-}
-
-// State is the seat as the game and the studio see it, given who drives it and how ready it is.
-func (o Occupant) State(driver, readiness string) *pb.SeatState {
-	state := &pb.SeatState{Seat: o.Seat.Proto(), Controller: o.Controller, Driver: driver, Settings: o.Settings, Readiness: readiness}
-	if o.Name != "" {
-		state.Commander, state.CommanderName = cmp.Or(o.PoolEntry, o.Commander), o.Name
-	}
-	return state
-}
-
-// Unheld returns the state of a seat that no holder has saved yet.
-func (o Occupant) Unheld() *pb.SeatState {
-	s := seat{Occupant: o, deploys: deploys{adopting: o.PolicyTurn}}
-	return o.State(s.driver(), s.readiness())
 }
 
 // watch returns a channel that is closed at the seat's next news.
@@ -158,12 +164,18 @@ func (s *seat) nudge() {
 
 // reconcile brings the game and the policy in line with the seat. It follows every change to a seat.
 func (m *Match) reconcile(s *seat) {
-	if driver, readiness := s.driver(), s.readiness(); driver != s.told.driver || readiness != s.told.readiness ||
-		s.Name != s.told.name || s.Settings != s.told.settings {
-		s.told.driver, s.told.readiness, s.told.name, s.told.settings = driver, readiness, s.Name, s.Settings
-		m.link.send(&pb.Command{Kind: &pb.Command_Seat{Seat: s.State(driver, readiness)}})
+	if s.left {
+		return
+	}
+	s.sequence.outlive(m.tick)
+	m.reconcilePause(s)
+	if driver, readiness := s.driver(), s.readiness(); driver != s.told.driver || readiness != s.told.readiness {
+		s.told.driver, s.told.readiness = driver, readiness
+		m.link.send(&pb.Command{Kind: &pb.Command_Seat{Seat: s.State(driver, readiness, s.pause)}})
 		m.saveSoon()
 	}
+	m.expireMove(s)
+	m.reconcileStream(s)
 	if s.presence.inFlight == 0 && time.Now().Before(s.presence.until) {
 		m.alarm.ringBy(s.presence.until)
 	}

@@ -20,23 +20,31 @@ type TeamStanding struct {
 	Team    string `json:"team"`
 	Outcome string `json:"outcome"`
 	// Tick is when the outcome became final, and Placing the game's own rank, if it gave one.
-	Tick    int64  `json:"tick,omitzero"`
-	Placing int32  `json:"placing,omitzero"`
-	Report  string `json:"report,omitzero"`
+	Tick      int64  `json:"tick,omitzero"`
+	Placing   int32  `json:"placing,omitzero"`
+	Report    string `json:"report,omitzero"`
+	Forfeited bool   `json:"forfeited,omitzero"`
 }
 
-// standings has every team, in the manifest's order.
+// standings has every team that plays, in the manifest's order.
 type standings []TeamStanding
 
-func newStandings(teams []string, saved []TeamStanding) standings {
+func newStandings(seats []Occupant, saved []TeamStanding) (all standings) {
 	if len(saved) > 0 {
 		return slices.Clone(saved)
 	}
-	all := make(standings, len(teams))
-	for i, team := range teams {
-		all[i] = TeamStanding{Team: team, Outcome: Running}
+	for _, o := range seats {
+		all = append(all, TeamStanding{Team: o.Seat.Team, Outcome: Running})
 	}
-	return all
+	return slices.Compact(all)
+}
+
+func (all standings) teams() []string {
+	teams := make([]string, len(all))
+	for i, t := range all {
+		teams[i] = t.Team
+	}
+	return teams
 }
 
 func (all standings) of(team string) *TeamStanding {
@@ -51,16 +59,20 @@ func (all standings) final() bool {
 	return !slices.ContainsFunc(all, func(t TeamStanding) bool { return t.Outcome == Running })
 }
 
-// rank is one more than the number of teams that did better, so ranks go 1, 2, 2, 4.
-func (all standings) rank(of TeamStanding) int32 {
-	placed := !slices.ContainsFunc(all, func(t TeamStanding) bool { return t.Placing <= 0 })
-	rank := int32(1)
+// rank is one more than the number of sides that did better, so ranks go 1, 2, 2, 4. A side did as well as its best team.
+func (all standings) rank(team string, sides Sides) int32 {
+	compare := compareOutcomes
+	if !slices.ContainsFunc(all, func(t TeamStanding) bool { return t.Placing <= 0 }) {
+		compare = func(a, b TeamStanding) int { return cmp.Compare(a.Placing, b.Placing) }
+	}
+	best := slices.MinFunc(slices.DeleteFunc(slices.Clone(all), func(t TeamStanding) bool { return sides.Opposed(t.Team, team) }), compare)
+	better := map[string]bool{}
 	for _, other := range all {
-		if placed && other.Placing < of.Placing || !placed && compareOutcomes(other, of) < 0 {
-			rank++
+		if compare(other, best) < 0 {
+			better[sides.Of(other.Team)] = true
 		}
 	}
-	return rank
+	return int32(len(better) + 1)
 }
 
 // compareOutcomes puts wins before draws before losses. It is better to win sooner, and to lose later.
@@ -69,6 +81,8 @@ func compareOutcomes(a, b TeamStanding) int {
 	switch {
 	case a.Outcome != b.Outcome:
 		return cmp.Compare(slices.Index(order, a.Outcome), slices.Index(order, b.Outcome))
+	case a.Tick == b.Tick && a.Placing > 0 && b.Placing > 0:
+		return cmp.Compare(a.Placing, b.Placing)
 	case a.Outcome == Win:
 		return cmp.Compare(a.Tick, b.Tick)
 	case a.Outcome == Loss:
@@ -86,14 +100,7 @@ func (m *Match) takeOutcomes(f *pb.Frame) {
 			continue
 		}
 		team.Outcome, team.Tick, team.Placing = o.GetOutcome(), f.GetTick(), o.GetRank()
-		if o.GetReport() != "" {
-			report, violation := m.cfg.Manifest.Report.Clean(nil, []byte(o.GetReport()))
-			if violation != nil {
-				m.withhold("report", SeatID{Team: team.Team}, f.GetTick(), violation)
-			} else {
-				team.Report = string(report)
-			}
-		}
+		team.Report = m.cleanReport(o, f.GetTick())
 		for _, s := range m.seats {
 			if s.id.Team == team.Team {
 				s.nudge()
@@ -106,4 +113,16 @@ func (m *Match) takeOutcomes(f *pb.Frame) {
 	} else if f.GetTruncated() {
 		m.end(Truncated)
 	}
+}
+
+// cleanReport returns a team's guarded report, or nothing.
+func (m *Match) cleanReport(o *pb.TeamOutcome, tick int64) string {
+	if o.GetReport() == "" {
+		return ""
+	}
+	report, violation := m.cfg.Manifest.Report.Clean(nil, []byte(o.GetReport()))
+	if violation != nil {
+		m.withhold("report", SeatID{Team: o.GetTeam()}, tick, violation)
+	}
+	return string(report)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -24,6 +25,10 @@ type memory struct {
 	versions []matches.PolicyVersion
 	code     map[int]matches.SavedPolicy
 	turn     int
+	proposed *matches.SavedPolicy
+	memories map[matches.SeatID][]byte
+	// sleep is that of the last save.
+	sleep time.Duration
 }
 
 func (m *memory) with(fn func()) {
@@ -80,9 +85,22 @@ func (h holding) Save(_ context.Context, c matches.Checkpoint) (revision int64, 
 			return
 		}
 		h.snapshot, err = json.Marshal(c.Snapshot)
+		if h.sleep = c.Sleep; len(c.Memories) > 0 {
+			h.memories = c.Memories
+		}
 		h.chunks[c.First], h.end, revision = string(c.Entries), c.End, h.roster.Revision
 	})
 	return revision, err
+}
+
+func (h holding) Memory(_ context.Context, seat matches.SeatID) (memory []byte, _ error) {
+	h.with(func() { memory = h.memories[seat] })
+	return memory, nil
+}
+
+func (m *memory) Propose(_ context.Context, p matches.SavedPolicy, _ matches.Verdict) (*matches.Approval, error) {
+	m.with(func() { m.proposed = &p })
+	return &matches.Approval{ID: "ap_1", Kind: matches.DeployApproval, Status: matches.Awaited}, nil
 }
 
 func (h holding) Library(matches.Occupant) matches.Library { return h.memory }

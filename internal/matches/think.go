@@ -48,15 +48,32 @@ func (m *Match) policySeed(s *seat) uint64 {
 	return binary.LittleEndian.Uint64(sum[:])
 }
 
-// activate replaces the seat's policy with one that is known to work.
-func (m *Match) activate(s *seat, from PolicyResume, saved SavedPolicy, matchData []byte) {
+// activate replaces the seat's policy with one that is known to work. With a memory, it goes on from there.
+func (m *Match) activate(s *seat, from PolicyResume, saved SavedPolicy, matchData, memory []byte) {
+	if s.left {
+		return
+	}
 	s.policy.stop()
 	p := &activePolicy{PolicyResume: from, sights: make(chan *sight, 1)}
 	s.policy, s.deploys.resume = p, nil
 	m.spawn(func() {
 		runner := m.cfg.Engine.Run(m.cfg.Manifest, saved.Program, m.policySeed(s), matchData)
 		defer runner.Close()
+		if memory != nil {
+			if err := runner.Restore(memory); err != nil {
+				m.cfg.Log.Warn("a policy starts afresh", "error", err)
+				m.post(func() { p.Status.Restarts++ })
+			}
+		}
 		for on := range p.sights {
+			if on.memory != nil {
+				state, err := runner.Memory()
+				if err != nil {
+					m.cfg.Log.Warn("cannot save a policy's memory", "error", err)
+				}
+				on.memory <- state
+				continue
+			}
 			began, restarts := time.Now(), runner.Restarts()
 			m.sandboxed.Add(1)
 			result, err := runner.Think([]byte(on.data), on.directive)
@@ -74,20 +91,39 @@ func (m *Match) activate(s *seat, from PolicyResume, saved SavedPolicy, matchDat
 		}
 	})
 	m.saveSoon()
+	if memory != nil {
+		m.saveUnlessFailing() // the stored memory is about to go out of date
+	}
 	m.reconcile(s)
+}
+
+// remember returns the memory of a policy that is not thinking, or nil.
+func (m *Match) remember(p *activePolicy) []byte {
+	memory, patience := make(chan []byte, 1), time.After(saveTimeout)
+	select {
+	case p.sights <- &sight{memory: memory}:
+	case <-patience:
+		return nil
+	}
+	select {
+	case state := <-memory:
+		return state
+	case <-patience:
+		return nil
+	}
 }
 
 // think gives an idle policy the seat's newest observation.
 func (m *Match) think(s *seat) {
 	on := s.feed.latest
-	if on == nil || m.ending != nil || !s.policyActs() || s.policy.thinking {
+	if on == nil || m.ending != nil || m.rest.leaving || !s.policyActs() || s.policy.thinking {
 		return
 	}
 	if !m.cfg.Lockstep {
 		s.feed.latest = nil // a decision stays until it is answered
 	}
 	s.policy.thinking = true
-	s.policy.sights <- &sight{on.data, on.tick, on.decision, s.policy.Steering.at(on.tick)}
+	s.policy.sights <- &sight{data: on.data, tick: on.tick, decision: on.decision, directive: s.policy.Steering.at(on.tick)}
 }
 
 func (m *Match) takeThought(s *seat, t thought) {

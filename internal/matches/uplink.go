@@ -26,12 +26,15 @@ func (m *Match) Deliver(from Carrier, up *pb.MatchUplink) error {
 }
 
 func (m *Match) takeUplink(from Carrier, up *pb.MatchUplink) {
+	if m.turnAway(from, up.GetAttachment()) {
+		return
+	}
 	l := &m.link
 	to := l.listener(from)
 	if !l.attached {
 		close(l.met)
 	}
-	l.heard, l.attached = time.Now(), true
+	l.heard, l.attached, m.rest.silentSince = time.Now(), true, time.Time{}
 	if err := m.readUplink(up); err != nil {
 		public := fault.From(err)
 		to.refusal = &pb.LinkError{Code: string(public.Code), Message: public.Message}
@@ -45,7 +48,10 @@ func (m *Match) takeUplink(from Carrier, up *pb.MatchUplink) {
 	if to.refusal != nil || l.heard.Sub(to.at) >= answerAfter || l.frames.received-to.received >= answerFrames {
 		to.due = true
 	}
-	if l.behind && up.GetEpoch() == l.epoch && l.frames.received >= up.GetNewest() {
+	current := up.GetEpoch() == l.epoch && l.frames.received >= up.GetNewest()
+	// An idle game that has yet to take a command may be about to move.
+	l.idle = up.GetIdle() && current && !l.commands.unconfirmed()
+	if l.behind && current {
 		l.behind = false
 		for _, s := range m.seats {
 			s.ledger.settlePending(expired)
@@ -57,6 +63,19 @@ func (m *Match) takeUplink(from Carrier, up *pb.MatchUplink) {
 		m.think(s)
 	}
 	m.startIfReady()
+}
+
+// turnAway refuses a process other than the one that plays the game's side. It hears no command.
+func (m *Match) turnAway(from Carrier, attachment int64) bool {
+	refusal := &pb.LinkError{Code: string(fault.Replaced), Message: "another process has attached to this match"}
+	if known := m.cfg.Roster.Attachment; attachment == known {
+		return false
+	} else if attachment > known {
+		refusal = &pb.LinkError{Code: string(fault.Busy), Message: "the match does not know this attachment yet"}
+		m.saveSoon() // which learns of a change to the roster
+	}
+	from.Send(&pb.MatchDownlink{Match: m.cfg.ID, Error: refusal})
+	return true
 }
 
 func (m *Match) readUplink(up *pb.MatchUplink) error {

@@ -95,3 +95,11 @@ func (s *Service) MayConnect(ctx context.Context, o Owner, commander string) err
 	_, err := s.coachable(ctx, o, commander)
 	return err
 }
+
+// RetireCommander takes one out of the roster for good.
+func (s *Service) RetireCommander(ctx context.Context, o Owner, req *pb.RetireCommanderRequest) (*pb.RetireCommanderResponse, error) {
+	if _, err := s.own(ctx, o, req.GetCommander()); err != nil {
+		return nil, err
+	}
+	return &pb.RetireCommanderResponse{}, s.Commanders.Retire(ctx, o.Tenant, req.GetCommander())
+}

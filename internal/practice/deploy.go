@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/seatline/seatline/internal/cluster"
+	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/matches"
 	"github.com/seatline/seatline/internal/surface"
@@ -16,6 +17,8 @@ type DeployRequest struct {
 	// Settings hold the mandate, in stored form.
 	Settings  []byte
 	Candidate matches.Candidate
+	// ByOwner needs no approval, whatever the mandate.
+	ByOwner bool
 }
 
 // Deploy builds a policy on a batch worker, since an api runs no stranger's code, and probes it on a simulator.
@@ -27,6 +30,11 @@ var Deploy = cluster.Define("deployUnseated", func(ctx context.Context, w *clust
 	}
 	run := Run{Tenant: at.Tenant, Commander: req.Commander, Role: req.Role}
 	shop := workshop(w, game, run, req.Role)
+	own, err := settings.Decode(req.Settings)
+	if err != nil {
+		return matches.Deployed{}, err
+	}
+	shop.Supervised = !req.ByOwner && settings.Supervises(own)
 	var t matches.Trial
 	p, err := shop.Prepare(ctx, req.Candidate)
 	if err != nil {
@@ -42,11 +50,11 @@ var Deploy = cluster.Define("deployUnseated", func(ctx context.Context, w *clust
 })
 
 // probe tries a policy on the first observation of a match that never starts.
-func probe(ctx context.Context, w *cluster.Worker, game *surface.Surface, run Run, settings []byte, p matches.SavedPolicy) (matches.Trial, error) {
+func probe(ctx context.Context, w *cluster.Worker, game *surface.Surface, run Run, stored []byte, p matches.SavedPolicy) (matches.Trial, error) {
 	m := game.Manifest
 	weakest := m.Opponents.Values[0]
 	sim, err := simulate(ctx, w, run.Tenant, game, Spec{
-		Game: m.ID, Version: m.Version, Team: m.Teams.Values[0], Opponent: weakest, Allies: weakest, Ticks: 1, Settings: settings,
+		Game: m.ID, Version: m.Version, Team: m.Teams.Values[0], Opponent: weakest, Allies: weakest, Ticks: 1, Settings: stored,
 	}, run.Role, nil)
 	if err != nil {
 		return matches.Trial{}, err

@@ -94,7 +94,7 @@ func (sim *simulation) result() (*Result, error) {
 		return nil, errSimulator("failed or fell silent")
 	}
 	result := &Result{Code: last.End.Fault, Ticks: ended.GetTicks(), AttestedBy: ended.GetAttestedBy(), Policy: sim.scratch.policies[sim.subject].failed}
-	if playing := last.Snapshot.Seat(sim.subject).Policy; playing != nil {
+	if playing := last.Snapshot.Seat(matches.Occupant{Seat: sim.subject}).Policy; playing != nil {
 		result.Policy = playing.Status.Rounded()
 	}
 	if len(last.Snapshot.Withheld) > 0 {

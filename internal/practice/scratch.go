@@ -27,6 +27,8 @@ func (s *scratch) Save(_ context.Context, c matches.Checkpoint) (int64, error) {
 
 func (s *scratch) Library(o matches.Occupant) matches.Library { return s.policies[o.Seat] }
 
+func (s *scratch) Memory(context.Context, matches.SeatID) ([]byte, error) { return nil, nil }
+
 // shelf is a [matches.Library] of the one policy that a seat plays.
 type shelf struct {
 	policy matches.SavedPolicy
@@ -45,6 +47,10 @@ func (s *shelf) Policy(context.Context, int) (matches.SavedPolicy, error) { retu
 
 func (s *shelf) Choose(context.Context, matches.SavedPolicy, matches.Verdict) (matches.PolicyVersion, error) {
 	return matches.PolicyVersion{}, errors.New("a simulation has no agent to deploy")
+}
+
+func (s *shelf) Propose(context.Context, matches.SavedPolicy, matches.Verdict) (*matches.Approval, error) {
+	return nil, errors.New("a simulation has no agent to deploy")
 }
 
 func (s *shelf) Note(_ context.Context, status matches.PolicyStatus, _ matches.Verdict) error {

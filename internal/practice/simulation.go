@@ -80,9 +80,14 @@ func simulate(ctx context.Context, w *cluster.Worker, t store.Tenant, game *surf
 	if sim.scratch, err = lineUp(game, spec, sim.subject, policies); err != nil {
 		return nil, err
 	}
+	options, err := w.Tenants.LayerOptions(ctx, t, game.Manifest, spec.Options)
+	if err != nil {
+		return nil, err
+	}
 	job := &pb.Match{
-		Id: w.NewJobID(), Game: spec.Game, Version: spec.Version, Clock: lobby.Lockstep, Seed: spec.Seed, Options: spec.Options,
+		Id: w.NewJobID(), Game: spec.Game, Version: spec.Version, Clock: lobby.Lockstep, Seed: spec.Seed, Options: options,
 		State: matches.StateWaiting, TickRate: int32(game.Manifest.TickRate), MaxTicks: spec.Ticks, Hosted: module != nil,
+		Teams: game.Manifest.Teams.Values, Signals: game.Manifest.Signals != nil,
 	}
 	for _, occupant := range sim.scratch.roster.Seats {
 		job.Seats = append(job.Seats, occupant.Unheld())

@@ -9,7 +9,7 @@ import (
 type with map[string]any
 
 // byName holds arguments for which the well-known value of their type will not do.
-var byName = with{"After": "", "Before": "y", "Clock": "realtime", "State": "running", "Probe": "passed", "EntryState": "disabled", "Oldest": 2, "Below": 2}
+var byName = with{"After": "", "Before": "y", "Clock": "realtime", "State": "running", "Probe": "passed", "EntryState": "disabled", "Oldest": 2, "Tenure": 0, "Below": 2}
 
 // byQuery holds what one query needs in order to reach a row of testdata/rows.sql, or to add one.
 var byQuery = map[string]with{

@@ -4,14 +4,15 @@ import (
 	"context"
 
 	v1 "github.com/seatline/seatline/gen/seatline/v1"
-	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
 	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/lobby"
 )
 
 type commanderService struct {
-	seatlinev1connect.UnimplementedCommanderServiceHandler
 	commanders *commanders.Service
+	lobby      *lobby.Service
 	publicURL  string
+	stopping   context.Context
 }
 
 func (s commanderService) CreateCommander(ctx context.Context, req *v1.CreateCommanderRequest) (*v1.CreateCommanderResponse, error) {

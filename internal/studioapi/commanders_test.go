@@ -38,7 +38,7 @@ func TestABadCommanderIsRefusedWithEveryProblem(t *testing.T) {
 		{`{"kind":"robot"}`, invalid, []string{"kind"}},
 		{`{"name":"a\u202eb"}`, invalid, []string{"name", "direction"}},
 		{`{"owner":"` + strings.Repeat("é", 201) + `"}`, invalid, []string{"owner", "200"}},
-		{`{"settings":{"mandate":{"autonomy":"supervised"}}}`, conflict, []string{`settings.mandate.autonomy "supervised"`}},
+		{`{"settings":{"mandate":{"autonomy":"free"}}}`, invalid, []string{`settings.mandate.autonomy must be`}},
 		{`{"settings":{"mandate":{"whenAbsent":"pause"}}}`, conflict, []string{`settings.mandate.whenAbsent "pause"`}},
 		{`{"name":"a\n","roles":["boss"],"metadata":{"model":"\u0000"},"settings":{"botLevel":"god","mandate":{"directive":"{}"}}}`, invalid,
 			[]string{"name must", "roles has", "metadata.model", "settings.botLevel", "settings.mandate.directive"}},

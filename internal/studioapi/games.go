@@ -6,13 +6,11 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	v1 "github.com/seatline/seatline/gen/seatline/v1"
-	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/tenants"
 )
 
 type gameService struct {
-	seatlinev1connect.UnimplementedGameServiceHandler
 	tenants   *tenants.Service
 	router    *cluster.Router
 	publicURL string
@@ -71,4 +69,13 @@ func promotionMessage(p tenants.Promotion) *v1.Promotion {
 		message.RolledBackBy, message.RolledBackAt = *p.RolledBackBy, timestamppb.New(*p.RolledBackAt)
 	}
 	return message
+}
+
+func (s gameService) SetDefaultOptions(ctx context.Context, req *v1.SetDefaultOptionsRequest) (*v1.SetDefaultOptionsResponse, error) {
+	return &v1.SetDefaultOptionsResponse{}, s.tenants.SetDefaultOptions(ctx, principal(ctx).Tenant, req.GetGame(), req.GetOptions())
+}
+
+func (s gameService) GetDefaultOptions(ctx context.Context, req *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error) {
+	options, err := s.tenants.DefaultOptions(ctx, principal(ctx).Tenant, req.GetGame())
+	return &v1.GetDefaultOptionsResponse{Options: options}, err
 }

@@ -46,7 +46,7 @@ func TestAGameGoesLiveAndBack(t *testing.T) {
 	_, refusal := s.post(s.keys.Live, "GameService/PromoteVersion", `{"game":"duel","version":"2"}`)
 	assert.Equal(t, "failed_precondition", refusal["code"])
 	promoted := s.ok(s.keys.Live, "GameService/PromoteVersion", `{"game":"duel","version":"2","attest":["observation.sign"]}`)
-	assert.Equal(t, "https://seatline.test/g/acme.test/duel/mcp", member(promoted, "game", "mcpUrl"))
+	assert.Equal(t, "https://seatline.test/g/acme/duel/mcp", member(promoted, "game", "mcpUrl"))
 
 	current := s.ok(s.keys.Live, "GameService/GetVersion", `{"game":"duel"}`)
 	assert.JSONEq(t, string(tenantstest.Manifest("duel", "2", "sign")), current["manifest"].(string))

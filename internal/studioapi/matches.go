@@ -5,14 +5,12 @@ import (
 	"errors"
 
 	v1 "github.com/seatline/seatline/gen/seatline/v1"
-	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/lobby"
 	"github.com/seatline/seatline/internal/matches"
 )
 
 type matchService struct {
-	seatlinev1connect.UnimplementedMatchServiceHandler
 	lobby     *lobby.Service
 	router    *cluster.Router
 	publicURL string
@@ -54,7 +52,7 @@ func (s matchService) AbortMatch(ctx context.Context, req *v1.AbortMatchRequest)
 }
 
 func (s matchService) UpdateSeat(ctx context.Context, req *v1.UpdateSeatRequest) (*v1.UpdateSeatResponse, error) {
-	settings, err := s.lobby.UpdateSeat(ctx, principal(ctx).Tenant, req.GetMatch(), matches.SeatOf(req.GetSeat()), req.GetSettings())
+	settings, err := s.lobby.UpdateSeat(ctx, principal(ctx).Tenant, req.GetMatch(), matches.SeatOf(req.GetSeat()), "", req.GetSettings())
 	return &v1.UpdateSeatResponse{Settings: settings}, err
 }
 
@@ -63,8 +61,18 @@ func (s matchService) RotateSeatToken(ctx context.Context, req *v1.RotateSeatTok
 	return &v1.RotateSeatTokenResponse{Token: token}, err
 }
 
+func (s matchService) RotateHumanToken(ctx context.Context, req *v1.RotateHumanTokenRequest) (*v1.RotateHumanTokenResponse, error) {
+	token, err := s.lobby.RotateHumanToken(ctx, principal(ctx).Tenant, req.GetMatch(), matches.SeatOf(req.GetSeat()))
+	return &v1.RotateHumanTokenResponse{Token: token}, err
+}
+
+func (s matchService) AssignSeat(ctx context.Context, req *v1.AssignSeatRequest) (*v1.AssignSeatResponse, error) {
+	token, err := s.lobby.Assign(ctx, principal(ctx).Tenant, req.GetMatch(), req.GetAssignment())
+	return &v1.AssignSeatResponse{SeatToken: token}, err
+}
+
 func (s matchService) GetRecord(ctx context.Context, req *v1.GetRecordRequest) (*v1.GetRecordResponse, error) {
-	return s.lobby.Record(ctx, principal(ctx).Tenant, req.GetMatch(), req.GetPageToken())
+	return s.lobby.Record(ctx, principal(ctx).Tenant, req)
 }
 
 func (s matchService) withURL(ctx context.Context, m *v1.Match) *v1.Match {

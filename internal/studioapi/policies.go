@@ -4,17 +4,13 @@ import (
 	"context"
 
 	v1 "github.com/seatline/seatline/gen/seatline/v1"
-	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
-	"github.com/seatline/seatline/internal/commanders/portable"
-	"github.com/seatline/seatline/internal/fault"
-	"github.com/seatline/seatline/internal/matches"
 	"github.com/seatline/seatline/internal/practice"
 )
 
 type policyService struct {
 	commanders *commanders.Service
-	router     *cluster.Router
+	practice   *practice.Service
 }
 
 func (s policyService) ListPolicies(ctx context.Context, req *v1.ListPoliciesRequest) (*v1.ListPoliciesResponse, error) {
@@ -36,27 +32,7 @@ func (s policyService) ExportPolicy(ctx context.Context, req *v1.ExportPolicyReq
 }
 
 func (s policyService) ImportPolicy(ctx context.Context, req *v1.ImportPolicyRequest) (*v1.ImportPolicyResponse, error) {
-	t := principal(ctx).Tenant
-	shelf, err := s.commanders.Shelf(ctx, t, req.GetCommander(), req.GetRole())
-	if err != nil {
-		return nil, err
-	}
-	imported, err := portable.Unpack([]byte(req.GetPackage()), shelf.Surface, shelf.Role)
-	if err != nil {
-		return nil, err
-	}
-	m := shelf.Surface.Manifest
-	deployed, err := practice.Deploy.Call(ctx, s.router, cluster.Address{Tenant: t}, practice.DeployRequest{
-		Game: m.ID, Version: m.Version, Commander: shelf.Commander, Role: shelf.Role, Settings: shelf.Settings,
-		Candidate: matches.Candidate{Imported: imported},
-	})
-	if err != nil {
-		return nil, err
-	}
-	if !deployed.OK {
-		return nil, fault.New(fault.Invalid, "the policy was refused with the error %s; `seatline policy try` on its script shows more", deployed.Error.Code)
-	}
-	return &v1.ImportPolicyResponse{Version: int32(deployed.Version), Deferred: deployed.Probe.Deferred}, s.commanders.Touch(ctx, t, shelf.Commander)
+	return s.practice.Import(ctx, s.commanders, principal(ctx).Tenant, req)
 }
 
 type poolService struct{ commanders *commanders.Service }

@@ -55,7 +55,7 @@ func TestABadMatchIsRefusedWithEveryProblem(t *testing.T) {
 		{`"assignments":[{` + seat + `"kind":"bot","settings":{"scopes":{}}}]`, invalid, []string{"assignments[0].settings"}},
 		{`"assignments":[{` + seat + `"kind":"policy"}]`, invalid, []string{"a commander or a policy"}},
 		{`"assignments":[{` + seat + `"kind":"agent","owner":"p","commander":"c_none"}]`, notFound, []string{"assignments[0].commander"}},
-		{`"assignments":[{` + seat + `"kind":"agent","owner":"p","settings":{"mandate":{"autonomy":"supervised","whenAbsent":"pause"}}}]`, conflict,
+		{`"assignments":[{` + seat + `"kind":"agent","owner":"p","settings":{"mandate":{"autonomy":"free","whenAbsent":"pause"}}}]`, invalid,
 			[]string{"assignments[0].settings.mandate.autonomy", "assignments[0].settings.mandate.whenAbsent"}},
 	} {
 		req := &pb.CreateMatchRequest{}

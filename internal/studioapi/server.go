@@ -18,7 +18,9 @@ import (
 	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/ephemeral"
 	"github.com/seatline/seatline/internal/lobby"
+	"github.com/seatline/seatline/internal/owners"
 	"github.com/seatline/seatline/internal/practice"
 	"github.com/seatline/seatline/internal/signin"
 	"github.com/seatline/seatline/internal/tenants"
@@ -39,6 +41,8 @@ type Deps struct {
 	Practice   *practice.Service
 	Router     *cluster.Router
 	SignIn     *signin.Service
+	Owners     *owners.Service
+	Ephemeral  *ephemeral.Backend
 	// Stopping ends when the replica is about to stop, and its links should move to another.
 	Stopping context.Context
 	// PublicURL is the service's address as agents reach it.
@@ -52,15 +56,16 @@ func Mount(r chi.Router, d Deps) {
 	seatlinev1connect.RegisterGameServiceHandler(server, gameService{tenants: d.Tenants, router: d.Router, publicURL: d.PublicURL})
 	seatlinev1connect.RegisterKeyServiceHandler(server, keyService{d.Tenants})
 	seatlinev1connect.RegisterSignInServiceHandler(server, signInService{d.SignIn})
-	seatlinev1connect.RegisterCommanderServiceHandler(server, commanderService{commanders: d.Commanders, publicURL: d.PublicURL})
+	seatlinev1connect.RegisterCommanderServiceHandler(server, commanderService{d.Commanders, d.Lobby, d.PublicURL, d.Stopping})
 	seatlinev1connect.RegisterMatchServiceHandler(server, matchService{lobby: d.Lobby, router: d.Router, publicURL: d.PublicURL})
-	seatlinev1connect.RegisterPolicyServiceHandler(server, policyService{d.Commanders, d.Router})
+	seatlinev1connect.RegisterPolicyServiceHandler(server, policyService{d.Commanders, d.Practice})
 	seatlinev1connect.RegisterPoolServiceHandler(server, poolService{d.Commanders})
 	seatlinev1connect.RegisterSimulatorServiceHandler(server, simulatorService{d.Practice, d.Stopping})
 	connecthttp.Mount(routes{r}, server,
 		connecthttp.WithCodecs(connectproto.NewBinaryCodec(), newStrictJSON()),
 		connecthttp.WithConditionalOptions(sizeLimit))
 	mountLink(r, d)
+	mountOwners(r, d)
 
 	// The schema is public, so reflection needs no key.
 	reflection := connect.NewServer()

@@ -38,6 +38,8 @@ const (
 	PerMove    = "per_move"
 )
 
+var autonomies = []string{Autonomous, Supervised, PerMove}
+
 // maxJSON keeps a seat's command to the game, and the agent's briefing, within their limits.
 const maxJSON = 4000
 
@@ -50,6 +52,16 @@ func Grants(s *pb.Settings, scope string) bool {
 func Supervises(s *pb.Settings) bool {
 	autonomy := s.GetMandate().GetAutonomy()
 	return autonomy == Supervised || autonomy == PerMove
+}
+
+// Within returns a seat's filled settings, with no scope and no autonomy that a commander's own do not have.
+func Within(seat, own *pb.Settings) *pb.Settings {
+	seat = proto.CloneOf(seat)
+	seat.Scopes.Granted = slices.DeleteFunc(seat.Scopes.Granted, func(scope string) bool { return !Grants(own, scope) })
+	if theirs := own.GetMandate().GetAutonomy(); slices.Index(autonomies, theirs) > slices.Index(autonomies, seat.Mandate.Autonomy) {
+		seat.Mandate.Autonomy = theirs
+	}
+	return seat
 }
 
 // Absences lists what whenAbsent can be in a game.
@@ -119,7 +131,7 @@ func checkMandate(m *manifest.Manifest, mandate *pb.Mandate) error {
 		return nil
 	}
 	var autonomy, whenAbsent, directive, limits error
-	if !slices.Contains([]string{"", Autonomous, Supervised, PerMove}, mandate.Autonomy) {
+	if mandate.Autonomy != "" && !slices.Contains(autonomies, mandate.Autonomy) {
 		autonomy = fault.New(fault.Invalid, `autonomy must be "autonomous", "supervised" or "per_move"`)
 	}
 	switch allowed := Absences(m); {

@@ -68,7 +68,6 @@ func TestCheckRefusesWhatIsWrongOrNotServed(t *testing.T) {
 	}{
 		{`{"botLevel":""}`, "settings.botLevel", fault.Invalid},
 		{`{"scopes":{"granted":["policy"]}}`, "settings.scopes", fault.ModeUnavailable},
-		{`{"mandate":{"autonomy":"supervised"}}`, "settings.mandate.autonomy", fault.ModeUnavailable},
 		{`{"mandate":{"autonomy":"per_move"}}`, "settings.mandate.autonomy", fault.ModeUnavailable},
 		{`{"mandate":{"autonomy":"free"}}`, "settings.mandate.autonomy", fault.Invalid},
 		{`{"mandate":{"whenAbsent":"pause"}}`, "settings.mandate.whenAbsent", fault.ModeUnavailable},

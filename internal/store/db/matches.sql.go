@@ -25,24 +25,13 @@ func (q *Queries) AddSight(ctx context.Context, arg AddSightParams) error {
 	return err
 }
 
-const closeSeat = `-- name: CloseSeat :exec
-UPDATE seats SET open = false, farewell = $1 WHERE match = $2 AND team = $3 AND role = $4
+const closeSeats = `-- name: CloseSeats :exec
+UPDATE seats SET open = false, told = CASE WHEN farewell IS NULL THEN 3 ELSE told END WHERE match = $1
 `
 
-type CloseSeatParams struct {
-	Farewell []byte
-	Match    string
-	Team     string
-	Role     string
-}
-
-func (q *Queries) CloseSeat(ctx context.Context, arg CloseSeatParams) error {
-	_, err := q.db.Exec(ctx, closeSeat,
-		arg.Farewell,
-		arg.Match,
-		arg.Team,
-		arg.Role,
-	)
+// A seat with no farewell has no agent, or changed hands too late for the holder to know.
+func (q *Queries) CloseSeats(ctx context.Context, match string) error {
+	_, err := q.db.Exec(ctx, closeSeats, match)
 	return err
 }
 
@@ -185,7 +174,7 @@ func (q *Queries) GetMatch(ctx context.Context, match string) (Match, error) {
 
 const getRoster = `-- name: GetRoster :many
 SELECT s.team, s.role, s.controller, s.commander, s.pool_entry, coalesce(c.name, publisher.name, '')::text AS name, s.settings, s.ready, m.revision,
-       s.owner, s.owner_control, s.tenure, s.lead, s.benched, m.attachment,
+       s.owner, s.owner_control, s.tenure, s.lead, s.benched, s.benched_as, m.attachment,
        coalesce(c.harness, '')::text AS harness, coalesce(c.model, '')::text AS model, coalesce(c.isolation, false)::boolean AS isolation,
        -- The name and the verified domain of the role's newest connection, or nothing.
        coalesce((SELECT ARRAY[n.client_name, n.verified_domain] FROM connections n
@@ -220,6 +209,7 @@ type GetRosterRow struct {
 	Tenure         int32
 	Lead           bool
 	Benched        *string
+	BenchedAs      string
 	Attachment     int64
 	Harness        string
 	Model          string
@@ -255,6 +245,7 @@ func (q *Queries) GetRoster(ctx context.Context, match string) ([]GetRosterRow, 
 			&i.Tenure,
 			&i.Lead,
 			&i.Benched,
+			&i.BenchedAs,
 			&i.Attachment,
 			&i.Harness,
 			&i.Model,
@@ -380,7 +371,7 @@ func (q *Queries) ListOpenMatches(ctx context.Context, arg ListOpenMatchesParams
 }
 
 const listOwnerSeats = `-- name: ListOwnerSeats :many
-SELECT s.match, s.team, s.role, s.controller, s.commander, s.benched, m.game, m.state, m.shape, m.hosted,
+SELECT s.match, s.team, s.role, s.controller, s.commander, s.benched, m.game, m.version, m.revision, m.state, m.shape, m.hosted,
        ARRAY(SELECT g.team FROM sights g WHERE g.match = s.match AND g.owner = s.owner)::text[] AS seen
 FROM seats s JOIN matches m ON m.id = s.match
 WHERE s.owner = $1 AND s.owner <> '' AND s.open
@@ -395,6 +386,8 @@ type ListOwnerSeatsRow struct {
 	Commander  *string
 	Benched    *string
 	Game       string
+	Version    string
+	Revision   int64
 	State      string
 	Shape      []byte
 	Hosted     bool
@@ -418,6 +411,8 @@ func (q *Queries) ListOwnerSeats(ctx context.Context, owner string) ([]ListOwner
 			&i.Commander,
 			&i.Benched,
 			&i.Game,
+			&i.Version,
+			&i.Revision,
 			&i.State,
 			&i.Shape,
 			&i.Hosted,
@@ -491,10 +486,10 @@ func (q *Queries) RaiseAttachment(ctx context.Context, match string) (int64, err
 const reseatSeat = `-- name: ReseatSeat :exec
 UPDATE seats
 SET controller = $1, commander = $2, pool_entry = $3, lead = $4, settings = $5,
-    token_digest = $6, owner_control = $7, ready = $8, benched = $9, tenure = tenure + 1,
-    human_digest = CASE WHEN owner = $10 THEN human_digest END, owner = $10,
+    token_digest = $6, owner_control = $7, ready = $8, benched = $9, benched_as = $10, tenure = tenure + 1,
+    human_digest = CASE WHEN owner = $11 THEN human_digest END, owner = $11,
     told = CASE $1::text WHEN 'policy' THEN 3 ELSE 0 END
-WHERE match = $11 AND team = $12 AND role = $13
+WHERE match = $12 AND team = $13 AND role = $14
 `
 
 type ReseatSeatParams struct {
@@ -507,6 +502,7 @@ type ReseatSeatParams struct {
 	OwnerControl bool
 	Ready        bool
 	Benched      *string
+	BenchedAs    string
 	Owner        string
 	Match        string
 	Team         string
@@ -525,6 +521,7 @@ func (q *Queries) ReseatSeat(ctx context.Context, arg ReseatSeatParams) error {
 		arg.OwnerControl,
 		arg.Ready,
 		arg.Benched,
+		arg.BenchedAs,
 		arg.Owner,
 		arg.Match,
 		arg.Team,
@@ -611,6 +608,29 @@ type SaveRecordChunkParams struct {
 
 func (q *Queries) SaveRecordChunk(ctx context.Context, arg SaveRecordChunkParams) error {
 	_, err := q.db.Exec(ctx, saveRecordChunk, arg.Match, arg.First, arg.Entries)
+	return err
+}
+
+const setFarewell = `-- name: SetFarewell :exec
+UPDATE seats SET farewell = $1 WHERE match = $2 AND team = $3 AND role = $4 AND tenure = $5
+`
+
+type SetFarewellParams struct {
+	Farewell []byte
+	Match    string
+	Team     string
+	Role     string
+	Tenure   int32
+}
+
+func (q *Queries) SetFarewell(ctx context.Context, arg SetFarewellParams) error {
+	_, err := q.db.Exec(ctx, setFarewell,
+		arg.Farewell,
+		arg.Match,
+		arg.Team,
+		arg.Role,
+		arg.Tenure,
+	)
 	return err
 }
 

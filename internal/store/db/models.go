@@ -356,6 +356,7 @@ type Seat struct {
 	OwnerControl bool
 	Tenure       int32
 	Benched      *string
+	BenchedAs    string
 	Ready        bool
 	Open         bool
 	Told         int16
