@@ -21,6 +21,13 @@ game.mount = (url, { approve, ...options } = {}) => {
   game.panel = mountConsolePanel({ console: game.client, mount: document.querySelector('#hud'), actions, ...options });
 };
 
+// Resolves once another client has polled three times, by when the panel's would have too.
+game.idle = (url) =>
+  new Promise((resolve) => {
+    let heard = 0;
+    const stop = createPlayerConsole({ url, credential: () => game.token, pollMs: 250 }).subscribe(() => ++heard > 3 && resolve(stop()));
+  });
+
 // Something bright and busy, to judge the panel against.
 const pen = document.querySelector('canvas').getContext('2d');
 for (let x = 0; x < 32; x++) {
