@@ -28,7 +28,7 @@ func TestPanelInTheLobby(t *testing.T) {
 
 	p.Type("#chat", `a\b`)
 	assert.False(t, p.isOpen(), "the player was typing")
-	p.do("document.querySelector('canvas').focus()")
+	p.do("chat.value = '', document.querySelector('canvas').focus()")
 	p.press(`\`, chromedp.KeyModifiers(chromedp.ModifierCtrl))
 	assert.False(t, p.isOpen(), "that was a shortcut")
 	p.press(`\`)
@@ -51,12 +51,17 @@ func TestPanelInTheLobby(t *testing.T) {
 	p.do("game.panel.toggle()")
 	p.shows("Red Fox")
 
+	const layout = "(({position, width}) => `${position} ${width}`)(getComputedStyle(game.panel.element))"
 	// The page's sheet comes first, so its least specific rule wins only if the panel's have no specificity at all.
 	p.do(`document.styleSheets[0].insertRule('div { position: absolute }'), document.body.style.setProperty('--seatline-console-width', '300px')`)
-	assert.Equal(t, "absolute 300px", eval[string](p, "(({position, width}) => `${position} ${width}`)(getComputedStyle(game.panel.element))"))
+	assert.Equal(t, "absolute 300px", eval[string](p, layout))
 	assert.Empty(t, eval[[]string](p, `[...document.adoptedStyleSheets[0].cssRules].map((r) => r.selectorText).filter((s) => !/^:where\([^()]*(\([^()]*\))?\)$/.test(s))`))
 
+	p.do("game.mount(%s, { mount: hud.attachShadow({ mode: 'open' }) }), game.panel.toggle()", p.api)
+	p.shows("Red Fox")
+	assert.Equal(t, "fixed 300px", eval[string](p, layout), "in a shadow root it has its own rules and the page's variables")
+
 	p.do("game.panel.destroy()")
-	assert.Zero(t, eval[int](p, "document.querySelector('#hud').childElementCount"))
+	assert.Zero(t, eval[int](p, "hud.childElementCount + hud.shadowRoot.childElementCount"))
 	quiet("it is gone")
 }

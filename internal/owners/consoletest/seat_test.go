@@ -69,6 +69,19 @@ func TestPanelAtALiveSeat(t *testing.T) {
 	match.Do(func(s *servicetest.State) { assert.False(t, sevens(s), "nothing is approved yet") })
 	p.Click(".seatline-console-primary")
 	match.Until("the approved policy plays", sevens)
+
+	p.do("game.client.api.setSeatSettings({ target: game.target, settings: { mandate: { autonomy: 'per_move' } } })")
+	p.do(`game.mount(%s, { actions: { resolveApproval: (...given) => game.given ? game.client.resolveApproval(...given)
+		: (game.given = given, Promise.reject(new Error('our backend is down'))) } }), game.panel.toggle()`, p.api)
+	p.shows("Ask before every move")
+	acted := agent.Go("game_act", servicetest.Add(99))
+	assert.Regexp(t, `"n": ?99`, p.shows("Make a move"))
+	p.armed()
+	p.Click(".seatline-console-primary")
+	p.shows("That did not go through: our backend is down")
+	assert.Equal(t, args{"kind": "seat", "match": match.ID(), "team": "red", "role": "lead"}, eval[args](p, "game.given[0]"))
+	p.Click(".seatline-console-primary")
+	assert.Equal(t, true, acted().Get("acks.0.ok"))
 }
 
 func TestPanelShowsOnlyTheOwnersSeat(t *testing.T) {
