@@ -45,7 +45,7 @@ CREATE TABLE refresh_tokens (
     env        text NOT NULL DEFAULT current_env(),
     digest     bytea NOT NULL,
     connection text NOT NULL,
-    -- Set at its first use: the end of the grace in which it can be used again.
+    -- Set at its first use, to the end of the grace in which it can be used again.
     spent_at   timestamptz,
     expires_at timestamptz NOT NULL,
     PRIMARY KEY (digest, studio_id, env),

@@ -40,9 +40,9 @@ WHERE digest = @digest AND connection = '' AND expires_at > clock_timestamp();
 DELETE FROM authorizations WHERE id = ANY (ARRAY(
     SELECT a.id FROM authorizations a WHERE a.expires_at < now() ORDER BY a.expires_at LIMIT 20 FOR UPDATE SKIP LOCKED));
 
--- name: PruneLapsedConnections :exec
-DELETE FROM connections WHERE id = ANY (ARRAY(
-    SELECT n.id FROM connections n WHERE n.expires_at < now() ORDER BY n.expires_at LIMIT 5 FOR UPDATE SKIP LOCKED));
+-- name: PruneLapsedConnection :exec
+DELETE FROM connections WHERE id = (
+    SELECT n.id FROM connections n WHERE n.expires_at < now() ORDER BY n.expires_at LIMIT 1 FOR UPDATE SKIP LOCKED);
 
 -- name: CreateAccessToken :exec
 INSERT INTO access_tokens (digest, connection, expires_at) VALUES (@digest, @connection, now() + make_interval(secs => @seconds::float8));
@@ -55,11 +55,10 @@ SELECT n.id, n.commander, n.client_id FROM connections n
 WHERE n.id = (SELECT t.connection FROM access_tokens t WHERE t.digest = @digest);
 
 -- name: GetRefreshToken :one
-SELECT n.id, n.commander, n.client_id, c.game, coalesce(t.spent_at < now(), false)::boolean AS spent
-FROM refresh_tokens t
-JOIN connections n ON n.id = t.connection
-JOIN commanders c ON c.id = n.commander
-WHERE t.digest = @digest AND t.expires_at > now();
+SELECT n.id, n.commander, n.client_id, (SELECT c.game FROM commanders c WHERE c.id = n.commander)::text AS game,
+       EXISTS (SELECT FROM refresh_tokens s WHERE s.digest = @digest AND s.spent_at < now()) AS spent
+FROM connections n
+WHERE n.id = (SELECT t.connection FROM refresh_tokens t WHERE t.digest = @digest AND t.expires_at > now());
 
 -- name: SpendRefreshToken :execrows
 UPDATE refresh_tokens SET spent_at = coalesce(spent_at, now() + make_interval(secs => @grace::float8))

@@ -24,9 +24,7 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	c, err := s.findClient(r.Context(), r.Form.Get("client_id"))
-	if errors.Is(err, errNoClient) {
-		return invalid(errNoClient.ErrorField, "%s", errNoClient.DescriptionField)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	redirect, err := c.redirect(r.Form.Get("redirect_uri"))
@@ -70,9 +68,9 @@ func (s *Server) ask(r *http.Request, c client, redirect string) (string, error)
 		ID: rand.Text(), Game: game.id, ClientID: c.id, ClientName: c.name, VerifiedDomain: c.domain,
 		RedirectUri: redirect, State: form.Get("state"), Challenge: form.Get("code_challenge"), Seconds: requestLife.Seconds(),
 	}
-	// Each request clears more than it leaves, so the tables need no sweeper.
+	// Each request clears as much as it can leave, so the tables need no sweeper.
 	q := s.cfg.Store.For(game.site.Tenant)
-	if err := errors.Join(q.PruneAuthorizations(ctx), q.PruneLapsedConnections(ctx)); err != nil {
+	if err := errors.Join(q.PruneAuthorizations(ctx), q.PruneLapsedConnection(ctx)); err != nil {
 		return "", err
 	}
 	return game.site.GamePath(game.id) + "consent?request=" + request.ID, q.CreateAuthorization(ctx, request)

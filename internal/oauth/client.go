@@ -3,7 +3,6 @@ package oauth
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,8 +20,7 @@ const (
 	noAuthentication = "none"
 )
 
-var errNoClient = refusal(http.StatusUnauthorized, "invalid_client",
-	"The client is not registered. Remove this server from the client, and add it again.")
+var errNoClient = invalid("invalid_client", "The client is not registered. Remove this server from the client, and add it again.")
 
 // client is who asks.
 type client struct {

@@ -65,7 +65,7 @@ func (s *Server) page(limit rate, h handler) http.HandlerFunc {
 func (s *Server) serve(w http.ResponseWriter, r *http.Request, limit rate, h handler) error {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Pragma", "no-cache")
-	if err := s.allow(r.Context(), w, limit, callerOf(r, s.cfg.TrustedProxies)); err != nil {
+	if err := s.allow(r.Context(), w, limit, callerOf(r)); err != nil {
 		return err
 	}
 	if r.Method == http.MethodPost {
@@ -101,12 +101,9 @@ func parseForm(r *http.Request) error {
 	if r.ParseForm() != nil {
 		return invalid("invalid_request", "The parameters must be URL-encoded, in at most %d bytes.", maxBodyBytes)
 	}
-	for name, values := range r.Form {
-		// Some clients add the resource to a URL that already has it.
-		for _, value := range values[1:] {
-			if name != "resource" || value != values[0] {
-				return invalid("invalid_request", "No parameter may be given twice.")
-			}
+	for _, values := range r.Form {
+		if len(values) > 1 {
+			return invalid("invalid_request", "No parameter may be given twice.")
 		}
 	}
 	return nil

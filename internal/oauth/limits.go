@@ -4,10 +4,10 @@ import (
 	"context"
 	"net/http"
 	"net/netip"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
+
+	"github.com/go-chi/chi/v5/middleware"
 )
 
 type rate struct {
@@ -38,28 +38,24 @@ func (s *Server) allow(ctx context.Context, w http.ResponseWriter, limit rate, w
 	return refusal(http.StatusTooManyRequests, "too_many_requests", "There have been too many requests. Try again in %d s.", seconds)
 }
 
-// callerOf names the address that a request counts against. Each proxy appends its peer to
-// X-Forwarded-For, so the list is true from the right for as long as the proxies are trusted.
-func callerOf(r *http.Request, trusted []netip.Prefix) string {
-	caller := parseAddress(r.RemoteAddr)
-	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
-		next := parseAddress(strings.TrimSpace(hop))
-		if !next.IsValid() || !slices.ContainsFunc(trusted, func(p netip.Prefix) bool { return p.Contains(caller) }) {
-			break
-		}
-		caller = next
+// findCaller notes a request's address. X-Forwarded-For counts only as far as trusted proxies wrote it.
+func (s *Server) findCaller(next http.Handler) http.Handler {
+	if len(s.cfg.TrustedProxies) == 0 {
+		return middleware.ClientIPFromRemoteAddr(next)
 	}
-	if caller.Is6() {
-		// One subscriber has a whole /64.
-		return netip.PrefixFrom(caller, 64).Masked().String()
+	var proxies []string
+	for _, network := range s.cfg.TrustedProxies {
+		proxies = append(proxies, network.String())
 	}
-	return caller.String()
+	return middleware.ClientIPFromXFF(proxies...)(next)
 }
 
-func parseAddress(text string) netip.Addr {
-	address, _ := netip.ParseAddr(text)
-	if withPort, err := netip.ParseAddrPort(text); err == nil {
-		address = withPort.Addr()
+// callerOf names who a request counts against. Those with no known address share one allowance.
+func callerOf(r *http.Request) string {
+	address := middleware.GetClientIPAddr(r.Context())
+	if address.Is6() {
+		// One subscriber has a whole /64.
+		return netip.PrefixFrom(address, 64).Masked().String()
 	}
-	return address.Unmap().WithZone("")
+	return address.String()
 }

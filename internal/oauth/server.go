@@ -62,6 +62,7 @@ func New(cfg Config) *Server {
 
 // Mount adds the endpoints to r. Some clients guess these paths, so they must not move.
 func (s *Server) Mount(r chi.Router) {
+	r = r.With(s.findCaller)
 	r.Get("/authorize", s.page(authorizeRate, s.authorize))
 	r.Handle("/register", s.endpoint(http.MethodPost, registerRate, s.register))
 	r.Handle("/token", s.endpoint(http.MethodPost, tokenRate, s.token))

@@ -98,6 +98,8 @@ func (s *Server) checkClient(r *http.Request) error {
 	if len(r.PostForm) == 0 {
 		return invalid("invalid_request", "The body must be a form, of type application/x-www-form-urlencoded.")
 	}
+	// Every client is public, so an assertion is ignored as a secret is.
+	r.PostForm.Del("client_assertion_type")
 	id := r.PostForm.Get("client_id")
 	if user, _, ok := r.BasicAuth(); ok {
 		id, _ = url.QueryUnescape(user) // one that is malformed is empty, and so unknown

@@ -214,11 +214,10 @@ func (q *Queries) GetClient(ctx context.Context, id string) (GetClientRow, error
 }
 
 const getRefreshToken = `-- name: GetRefreshToken :one
-SELECT n.id, n.commander, n.client_id, c.game, coalesce(t.spent_at < now(), false)::boolean AS spent
-FROM refresh_tokens t
-JOIN connections n ON n.id = t.connection
-JOIN commanders c ON c.id = n.commander
-WHERE t.digest = $1 AND t.expires_at > now()
+SELECT n.id, n.commander, n.client_id, (SELECT c.game FROM commanders c WHERE c.id = n.commander)::text AS game,
+       EXISTS (SELECT FROM refresh_tokens s WHERE s.digest = $1 AND s.spent_at < now()) AS spent
+FROM connections n
+WHERE n.id = (SELECT t.connection FROM refresh_tokens t WHERE t.digest = $1 AND t.expires_at > now())
 `
 
 type GetRefreshTokenRow struct {
@@ -278,13 +277,13 @@ func (q *Queries) PruneClients(ctx context.Context, arg PruneClientsParams) erro
 	return err
 }
 
-const pruneLapsedConnections = `-- name: PruneLapsedConnections :exec
-DELETE FROM connections WHERE id = ANY (ARRAY(
-    SELECT n.id FROM connections n WHERE n.expires_at < now() ORDER BY n.expires_at LIMIT 5 FOR UPDATE SKIP LOCKED))
+const pruneLapsedConnection = `-- name: PruneLapsedConnection :exec
+DELETE FROM connections WHERE id = (
+    SELECT n.id FROM connections n WHERE n.expires_at < now() ORDER BY n.expires_at LIMIT 1 FOR UPDATE SKIP LOCKED)
 `
 
-func (q *Queries) PruneLapsedConnections(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, pruneLapsedConnections)
+func (q *Queries) PruneLapsedConnection(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, pruneLapsedConnection)
 	return err
 }
 
