@@ -27,6 +27,12 @@ type game struct {
 	withheld    []*pb.Withheld
 	refusal     *pb.LinkError
 	result      *pb.MatchResult
+	// idle is what it says, and asleep what it has been told.
+	idle, asleep bool
+	attachment   int64
+	stream       *pb.Observe
+	sequence     *pb.Sequence
+	rulings      []*pb.Ruling
 }
 
 func (g *game) Send(down *pb.MatchDownlink) {
@@ -45,6 +51,9 @@ func (g *game) read() (news bool) {
 	g.inbox = nil
 	g.mu.Unlock()
 	for _, down := range inbox {
+		if down.GetEpoch() == 0 {
+			g.refusal = down.GetError()
+		}
 		if down.GetEpoch() < g.epoch {
 			continue
 		}
@@ -52,6 +61,7 @@ func (g *game) read() (news bool) {
 			g.epoch, g.n, g.feed, g.started = down.GetEpoch(), 0, nil, false
 		}
 		g.received, g.durable, g.refusal, g.result = down.GetReceived(), down.GetDurable(), down.GetError(), down.GetResult()
+		g.asleep = down.GetAsleep()
 		for _, c := range down.GetCommands() {
 			if c.GetN() == g.n+1 {
 				g.n, news = c.GetN(), true
@@ -73,12 +83,23 @@ func (g *game) obey(c *pb.Command) {
 	case *pb.Command_Withheld:
 		g.withheld = append(g.withheld, c.Withheld)
 	case *pb.Command_Observe:
-		if !c.Observe.GetStanding() {
+		if c.Observe.GetStream() {
+			g.stream = c.Observe
+		} else if !c.Observe.GetStanding() {
 			g.looks++
 			g.observe(c.Observe, 0)
 		} else if g.feed = c.Observe; g.feed.GetEvery() == 0 {
 			g.awaiting = 0
+		} else if g.awaiting != 0 {
+			g.observe(g.feed, g.awaiting)
 		}
+	case *pb.Command_Sequence:
+		g.sequence = c.Sequence
+		g.tell("running")
+	case *pb.Command_Ruling:
+		g.rulings = append(g.rulings, c.Ruling)
+		g.frame().Entries = append(g.frame().Entries, &pb.Entry{Tick: g.tick, Kind: &pb.Entry_Ruling{Ruling: c.Ruling}})
+		g.frame().Outcomes = append(g.frame().Outcomes, c.Ruling.GetTeams()...)
 	case *pb.Command_Apply:
 		in := &pb.Input{Seat: c.Apply.GetSeat(), Intent: c.Apply.GetIntent(), Source: c.Apply.GetSource(), Ref: c.Apply.GetRef()}
 		if c.Apply.GetLapses() > 0 && g.tick > c.Apply.GetLapses() {
@@ -93,6 +114,12 @@ func (g *game) obey(c *pb.Command) {
 			}
 		}
 	}
+}
+
+// tell reports the state of the last sequence.
+func (g *game) tell(state string) {
+	echo := &pb.SequenceState{Seat: g.sequence.GetSeat(), Ref: g.sequence.GetRef(), State: state}
+	g.frame().Entries = append(g.frame().Entries, &pb.Entry{Tick: g.tick, Kind: &pb.Entry_Sequence{Sequence: echo}})
 }
 
 func (g *game) apply(in *pb.Input) {
@@ -117,10 +144,13 @@ func (g *game) observe(request *pb.Observe, decision int64) {
 }
 
 func (g *game) step() {
-	if !g.started || g.awaiting != 0 {
+	if !g.started || g.awaiting != 0 || g.seat.GetPause() != nil {
 		return
 	}
 	g.tick++
+	if every := g.stream.GetEvery(); every > 0 && g.tick%every == 0 {
+		g.observe(g.stream, 0)
+	}
 	if every := g.feed.GetEvery(); every > 0 && g.tick%every == 0 {
 		if g.lockstep {
 			g.decisions++
@@ -143,5 +173,5 @@ func (g *game) uplink() *pb.MatchUplink {
 		g.draft.Seq, g.draft.Tick = int64(len(g.frames)+1), g.tick
 		g.frames, g.draft = append(g.frames, g.draft), nil
 	}
-	return &pb.MatchUplink{Epoch: g.epoch, N: g.n, Tick: g.tick, Newest: int64(len(g.frames)), Frames: g.frames[min(int(g.received), len(g.frames)):]}
+	return &pb.MatchUplink{Idle: g.idle, Attachment: g.attachment, Epoch: g.epoch, N: g.n, Tick: g.tick, Newest: int64(len(g.frames)), Frames: g.frames[min(int(g.received), len(g.frames)):]}
 }

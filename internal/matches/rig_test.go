@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -23,15 +24,22 @@ import (
 const tickLength = 100 * time.Millisecond
 
 var (
-	lead   = matches.SeatID{Team: "west", Role: "lead"}
-	duel   *manifest.Manifest
-	engine *policyrunner.Engine
+	lead = matches.SeatID{Team: "west", Role: "lead"}
+	// rich is duel with sequences, a stream, pauses and signals.
+	duel, rich *manifest.Manifest
+	engine     *policyrunner.Engine
 )
 
 func TestMain(m *testing.M) {
 	data, err := os.ReadFile("testdata/manifest.json")
 	if err == nil {
 		duel, err = manifest.Parse(data)
+	}
+	if err == nil {
+		rich, err = manifest.Parse([]byte(strings.Replace(string(data), `"control": {`, `"signals": {
+			"kinds": {"cover": {"roles": ["lead"], "params": {}, "doc": "Cover me."}}, "cards": {"scout": [{"kind": "cover"}]}},
+			"control": {"sequence": {"maxSteps": 8, "maxTicksAhead": 900, "minSpacingTicks": 1}, "stream": {"maxHz": 5, "intentsPerTick": 1},
+			"pausable": {"maxPauseSeconds": 600}, "signals": {"perSecond": 1, "burst": 2, "maxOpen": 2, "ttlTicks": 50, "keepTicks": 10},`, 1)))
 	}
 	if err == nil {
 		engine, err = policyrunner.Open(context.Background(), policyrunner.Config{})
@@ -57,12 +65,15 @@ type rig struct {
 	hosted bool
 	job    *matches.Job
 	keys   int
+	// configure edits each holder's configuration.
+	configure func(*matches.Config)
+	commander string
 }
 
 func bubble(t *testing.T, test func(*rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		began := time.Now()
-		r := &rig{t: t, game: &game{}, reachable: func() time.Time { return began }, store: &memory{
+		r := &rig{t: t, game: &game{}, commander: "c_1", configure: func(*matches.Config) {}, reachable: func() time.Time { return began }, store: &memory{
 			chunks: map[int64]string{}, code: map[int]matches.SavedPolicy{}, roster: matches.Roster{Revision: 1},
 		}}
 		for _, team := range duel.Teams.Values {
@@ -77,6 +88,26 @@ func bubble(t *testing.T, test func(*rig)) {
 	})
 }
 
+// richly is bubble on the manifest that has every mode.
+func richly(t *testing.T, test func(*rig)) {
+	bubble(t, func(r *rig) {
+		r.configure = func(cfg *matches.Config) { cfg.Manifest = rich }
+		test(r)
+	})
+}
+
+// sync makes the holder read the roster, and the game hear of it.
+func (r *rig) sync() {
+	r.t.Helper()
+	must(r, func() (int64, error) { return r.Sync(r.t.Context(), r.caller().Revision) })
+	r.exchange()
+}
+
+func (r *rig) console() *pb.SeatConsole {
+	r.t.Helper()
+	return must(r, func() (*pb.SeatConsole, error) { return r.Console(r.t.Context(), r.caller()) })
+}
+
 // hold takes the match up under the next epoch, as a new worker would. The last holder is not told.
 func (r *rig) hold() {
 	var epoch int64
@@ -84,11 +115,13 @@ func (r *rig) hold() {
 	store := holding{r.store, epoch}
 	roster, err := store.Roster(r.t.Context())
 	require.NoError(r.t, err)
-	m := matches.New(matches.Config{
+	cfg := matches.Config{
 		Manifest: duel, PolicyHash: "hash", Seed: 7, Lockstep: r.game.lockstep, AbandonAfter: 2 * time.Minute,
 		Epoch: epoch, Snapshot: r.store.saved(), Roster: roster, Store: store, Engine: engine,
 		Hosted: r.hosted, Job: r.job, Reachable: r.reachable, Log: slog.New(slog.DiscardHandler),
-	})
+	}
+	r.configure(&cfg)
+	m := matches.New(cfg)
 	ctx, release := context.WithCancel(context.Background())
 	r.Match, r.release = m, release
 	r.running.Go(func() { m.Run(ctx) })
@@ -116,7 +149,7 @@ func (r *rig) set(patch *pb.Settings) {
 }
 
 func (r *rig) caller() (c matches.Caller) {
-	r.store.with(func() { c = matches.Caller{Seat: lead, Commander: "c_1", Revision: r.store.roster.Revision} })
+	r.store.with(func() { c = matches.Caller{Seat: lead, Commander: r.commander, Revision: r.store.roster.Revision} })
 	return c
 }
 

@@ -85,7 +85,6 @@ func (b Board) Clone() Board { return Board{b.Count, slices.Clone(b.Entries)} }
 // Take applies a role's intent at a tick. It returns the signal's id and the other roles that should hear of it.
 // Seated reports whether anything sits in a role.
 func (b *Board) Take(m *manifest.Manifest, tick int64, role string, clean []byte, seated func(role string) bool) (id string, told []string, refusal Refusal) {
-	b.prune(m, tick)
 	in, kind := Parse(m, clean)
 	var e *entry
 	if kind != nil {
@@ -96,7 +95,9 @@ func (b *Board) Take(m *manifest.Manifest, tick int64, role string, clean []byte
 	if refusal != "" {
 		return "", nil, refusal
 	}
-	return e.ID, slices.DeleteFunc(append([]string{e.From}, e.Recipients...), func(other string) bool { return other == role }), ""
+	id, told = e.ID, slices.DeleteFunc(append([]string{e.From}, e.Recipients...), func(other string) bool { return other == role })
+	b.prune(m, tick)
+	return id, told, ""
 }
 
 func (b *Board) send(m *manifest.Manifest, tick int64, role string, kind *manifest.Intent, signal jsontext.Value, seated func(string) bool) (*entry, Refusal) {
@@ -157,12 +158,12 @@ func (b *Board) update(tick int64, role string, in Intent) (*entry, Refusal) {
 	return e, ""
 }
 
-// prune forgets what is no longer shown, and makes room for one more to close.
+// prune forgets what is no longer shown. A refusal leaves the board as it was.
 func (b *Board) prune(m *manifest.Manifest, tick int64) {
 	closed, keep := 0, int64(m.Control.Signals.KeepTicks)
 	for i, e := range slices.Backward(b.Entries) {
 		if !e.open(tick) {
-			if closed++; closed >= manifest.KeptSignals || tick > e.Ends+keep {
+			if closed++; closed > manifest.KeptSignals || tick > e.Ends+keep {
 				b.Entries = slices.Delete(b.Entries, i, i+1)
 			}
 		}
