@@ -14,9 +14,10 @@ type cli struct {
 
 	Policies policiesCmd `cmd:"" help:"Compare JavaScript policies with policy-baseline.mjs."`
 	Fuel     fuelCmd     `cmd:"" help:"Measure how much fuel a millisecond of the baseline is worth."`
-	Live     liveCmd     `cmd:"" help:"Measure live matches from frame to command. Needs Linux and redis-server, as do the next two."`
+	Live     liveCmd     `cmd:"" help:"Measure live matches from frame to command. Needs Linux and redis-server, as do the next three."`
 	Practice practiceCmd `cmd:"" help:"Time deploys and practice runs on both kinds of simulator."`
 	Observe  observeCmd  `cmd:"" help:"Compare game_observe with mcp-baseline.mjs."`
+	Waiting  waitingCmd  `cmd:"" help:"Measure what turn-based matches cost while they sleep, and the time to wake one."`
 }
 
 func main() {
