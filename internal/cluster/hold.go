@@ -120,6 +120,7 @@ func (w *Worker) load(ctx context.Context, at Address, epoch int64) (cfg matches
 		Epoch:  epoch,
 		Store:  lobby.Holding{Store: w.Store, Tenant: at.Tenant, Match: at.Match, Epoch: epoch},
 		Engine: w.Engine, Reachable: w.reach.since,
+		SleepAfter: w.SleepAfter, CallGame: func() { w.callGame(at) },
 		Log: w.Log.With("studio", at.Tenant.Studio, "env", at.Tenant.Env, "match", at.Match, "epoch", epoch),
 	}
 	var match *pb.Match

@@ -16,7 +16,11 @@ import (
 	"github.com/seatline/seatline/internal/tenants"
 )
 
-const socketWriteTimeout = 10 * time.Second
+const (
+	socketWriteTimeout = 10 * time.Second
+	// formWait is how long a new socket's downlinks wait for the game to show which form it reads.
+	formWait = 2 * time.Second
+)
 
 // serveSocket is the WebSocket carrier. It answers in the form that the game last used: JSON text or protobuf.
 func (s *linkService) serveSocket(w http.ResponseWriter, r *http.Request) {
@@ -39,7 +43,10 @@ func (s *linkService) serveSocket(w http.ResponseWriter, r *http.Request) {
 	var binary atomic.Bool
 	// Reads and writes end when the socket is closed, so that the game is first told why.
 	ctx := context.WithoutCancel(r.Context())
+	silent, spoken := context.WithTimeout(r.Context(), formWait)
+	defer spoken()
 	write := func(down *v1.Downlink) error {
+		<-silent.Done()
 		kind, marshal := websocket.MessageText, s.json.MarshalOptions.Marshal
 		if binary.Load() {
 			kind, marshal = websocket.MessageBinary, proto.Marshal
@@ -58,6 +65,7 @@ func (s *linkService) serveSocket(w http.ResponseWriter, r *http.Request) {
 			return err
 		}
 		binary.Store(kind == websocket.MessageBinary)
+		spoken()
 		if up, err := s.decodeUplink(ctx, kind, data); err != nil {
 			c.refuse("", err)
 		} else {
