@@ -9,4 +9,7 @@ addEventListener("submit", (event) => {
   setTimeout(() => sending.delete(event.target), 5000);
 });
 
+// A folded section's line was written by the server, so it is untrue once a field has changed.
+addEventListener("input", (event) => event.target.closest(".fold")?.classList.add("changed"));
+
 addEventListener("pageshow", () => sending.clear());

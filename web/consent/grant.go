@@ -54,7 +54,7 @@ func newGrant(p *view, c *pb.Commander, posted url.Values) *grant {
 	if g.granted = g.roles.Choose(posted["roles"]...); len(g.granted) == 0 && judge {
 		g.roles.Problem = "Choose at least one."
 	}
-	g.isolation = &form.Control{Kind: form.Checks, Name: "isolation", Label: "Isolation", Quiet: true, Options: []form.Option{{
+	g.isolation = &form.Control{Kind: form.Checks, Name: "isolation", Label: "Isolation", Options: []form.Option{{
 		Value: "true", Label: "Keep this commander apart from my others",
 		Detail: "You state that its AI shares no conversation with theirs. Only then can they play on different teams.",
 	}}}

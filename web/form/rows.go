@@ -54,6 +54,7 @@ func (r *reader) rows(c *Control, n *manifest.Node) string {
 		if row.Kind <= Select && row.Hint != "" {
 			c.Hint, row.Hint = fmt.Sprintf("Up to %d, each %s", n.MaxItems, strings.ToLower(row.Hint[:1])+row.Hint[1:]), ""
 		}
+		row.Quiet = row.Quiet || row.Kind <= Segments && row.Doc == ""
 		row.focus = row.focus || added && i == len(rows)-1
 		if c.Children = append(c.Children, row); value != "" {
 			items = append(items, value)

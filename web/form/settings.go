@@ -21,6 +21,7 @@ type Settings struct {
 	Preset, Objective, Rules, Absence, BotLevel *Control
 
 	value, changes *pb.Settings
+	posted         bool
 }
 
 // ShowSettings starts a form from the current settings, or the game's defaults if they are nil.
@@ -35,6 +36,7 @@ func ShowSettings(m *manifest.Manifest, prefix string, current *pb.Settings) *Se
 func ReadSettings(m *manifest.Manifest, prefix string, current *pb.Settings, posted url.Values) *Settings {
 	current = settings.Fill(m, current)
 	f, shown := readSettings(m, prefix, posted), ShowSettings(m, prefix, current).value
+	f.posted = true
 	if Edit(posted) {
 		forgive(f.Controls()...)
 	}

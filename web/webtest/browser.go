@@ -95,7 +95,8 @@ func Eval[T any](b *Browser, expression string) T {
 	return Run(b, chromedp.Evaluate[T](expression))
 }
 
-func call[P, R any](b *Browser, command cdp.Command[P, R], params P) R {
+// Call sends any command of the DevTools protocol.
+func Call[P, R any](b *Browser, command cdp.Command[P, R], params P) R {
 	b.t.Helper()
 	return Run(b, func(ctx context.Context, _ *chromedp.Target) (R, error) { return chromedp.Call(ctx, command, params) })
 }
@@ -138,6 +139,12 @@ func (b *Browser) Type(selector, text string) {
 	Run(b, chromedp.KeyEvent(text))
 }
 
+// WaitFor returns once an element is visible.
+func (b *Browser) WaitFor(selector string) {
+	b.t.Helper()
+	Run(b, chromedp.WaitVisible(chromedp.CSS(selector)))
+}
+
 // Text waits for an element, and returns what it shows.
 func (b *Browser) Text(selector string) string {
 	b.t.Helper()
@@ -153,7 +160,7 @@ func (b *Browser) URL() string {
 // WithoutScripts stops pages from running their own.
 func (b *Browser) WithoutScripts() {
 	b.t.Helper()
-	call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	Call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 }
 
 // Screen is a size, and light or dark mode.
@@ -173,7 +180,7 @@ var (
 func (b *Browser) Shot(name string, s Screen) {
 	b.t.Helper()
 	Run(b, chromedp.EmulateViewport(s.Width, s.Height))
-	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: s.Scheme}}})
+	Call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: s.Scheme}}})
 	require.LessOrEqual(b.t, Eval[int64](b, "scrollTo(0, 0), document.documentElement.scrollWidth"), s.Width, "%s scrolls sideways", name)
 	if dir := os.Getenv("SEATLINE_SHOTS"); dir != "" {
 		require.NoError(b.t, os.WriteFile(filepath.Join(dir, name+".png"), Run(b, chromedp.FullScreenshot(100)), 0o600))
