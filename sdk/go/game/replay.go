@@ -27,8 +27,12 @@ var errTrimmed = errors.New("the record does not reach back to the seed")
 
 func (r *replay) run(ctx context.Context, entries iter.Seq2[[]byte, error]) (err error) {
 	defer r.failOnPanic(&err)
+	from := r.tick
 	if err = r.read(ctx, entries); err == nil {
 		err = r.stepTo(ctx, r.to)
+	}
+	if err == nil && r.seeking && r.tick == from {
+		r.settle() // No step has asked for the outcomes.
 	}
 	if err != nil && !errors.Is(err, ErrDiverged) {
 		return fmt.Errorf("replay the record at tick %d: %w", r.tick, err)
