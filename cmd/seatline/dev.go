@@ -7,19 +7,26 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 
+	"github.com/seatline/seatline/examples/cards"
+	"github.com/seatline/seatline/examples/chess"
 	"github.com/seatline/seatline/examples/colony"
 	"github.com/seatline/seatline/internal/dev"
 )
 
 type devCmd struct {
 	Game    string `xor:"game" type:"existingdir" placeholder:"DIR" help:"Host the game in this folder, and reload it on each save."`
-	Example string `xor:"game" placeholder:"tag|colony" help:"Play this built-in game (tag)."`
+	Example string `xor:"game" placeholder:"tag|colony|chess|cards" help:"Play this built-in game (tag)."`
 
-	Role    string `group:"Hosted games" placeholder:"ROLE" help:"The demo commander's role (the manifest's first)."`
-	Bots    string `group:"Hosted games" placeholder:"LEVEL" help:"The bots in the other seats (the middle one of the manifest's opponents)."`
-	Clock   string `group:"Hosted games" placeholder:"realtime|lockstep" help:"The clock of each match (realtime)."`
-	Options string `group:"Hosted games" placeholder:"JSON" help:"The options of each match."`
+	Bots    string `group:"Any game but Tag" placeholder:"LEVEL" help:"The bots in the other seats (one from the middle of the manifest's opponents)."`
+	Options string `group:"Any game but Tag" placeholder:"JSON" help:"The options of each match."`
+
+	Role  string `group:"Hosted games" placeholder:"ROLE" help:"The demo commander's role (the manifest's first)."`
+	Clock string `group:"Hosted games" placeholder:"realtime|lockstep" help:"The clock of each match (realtime)."`
+
+	Sides  int  `group:"The example cards" placeholder:"3|4|5" help:"How many sides play (4)."`
+	Allies bool `group:"The example cards" help:"Ally red with green, and blue with gold."`
 
 	Listen   string     `default:"127.0.0.1:8787" placeholder:"ADDR" help:"The address to serve on (${default})."`
 	Data     string     `default:".seatline" type:"path" placeholder:"DIR" help:"Where the database and keys are kept between runs (${default})."`
@@ -28,34 +35,41 @@ type devCmd struct {
 }
 
 func (c *devCmd) Run(ctx context.Context) error {
-	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
-	folder, err := c.folder()
-	if err != nil {
+	cfg := dev.Config{Listen: c.Listen, Data: c.Data, Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))}
+	if err := c.choose(&cfg); err != nil {
 		return err
 	}
-	err = dev.Run(ctx, dev.Config{Listen: c.Listen, Data: c.Data, Folder: folder, Log: log}, c.print)
+	err := dev.Run(ctx, cfg, c.print)
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		return nil // Ctrl-C during the start
 	}
 	return err
 }
 
-// folder returns nil for Tag, which runs its own server.
-func (c *devCmd) folder() (*dev.Folder, error) {
+// choose sets the game to play. Tag needs nothing set.
+func (c *devCmd) choose(cfg *dev.Config) error {
 	folder := &dev.Folder{Role: c.Role, Bots: c.Bots, Clock: c.Clock, Options: c.Options, Out: os.Stderr}
 	switch {
+	case !slices.Contains([]string{"", "tag", "colony", "chess", "cards"}, c.Example):
+		return errors.New("--example must be tag, colony, chess or cards")
+	case (c.Sides != 0 || c.Allies) && c.Example != "cards":
+		return errors.New("--sides and --allies need --example cards")
 	case c.Game != "":
-		folder.Files = os.DirFS(c.Game)
+		cfg.Folder, folder.Files = folder, os.DirFS(c.Game)
 	case c.Example == "colony":
-		folder.Files = colony.Folder
-	case c.Example != "" && c.Example != "tag":
-		return nil, errors.New("--example must be tag or colony")
-	case c.Role+c.Bots+c.Clock+c.Options != "":
-		return nil, errors.New("--role, --bots, --clock and --options need --game or --example colony")
-	default:
-		return nil, nil
+		cfg.Folder, folder.Files = folder, colony.Folder
+	case c.Role+c.Clock != "":
+		return errors.New("--role and --clock need --game or --example colony")
+	case c.Example == "chess":
+		cfg.Table = new(chess.Table(c.Bots, c.Options))
+	case c.Example == "cards":
+		table, err := cards.Table(cards.Lineup{Sides: c.Sides, Allies: c.Allies, Bots: c.Bots, Options: c.Options})
+		cfg.Table = &table
+		return err
+	case c.Bots+c.Options != "":
+		return errors.New("--bots and --options need --game, or an example other than tag")
 	}
-	return folder, nil
+	return nil
 }
 
 func (c *devCmd) print(info dev.Info) {

@@ -11,7 +11,12 @@ import (
 func TestDevRefusesABadGameBeforeItStartsAnything(t *testing.T) {
 	for want, command := range map[string]devCmd{
 		"no manifest.json":              {Game: t.TempDir()},
-		"tag or colony":                 {Example: "chess"},
+		"tag, colony, chess or cards":   {Example: "go"},
+		"only random, greedy":           {Example: "chess", Bots: "easy"},
+		"move 2 of 2":                   {Example: "chess", Options: `{"opening":["e4","e4"]}`},
+		"need --example cards":          {Example: "chess", Sides: 3},
+		"3 to 5 sides, not 2":           {Example: "cards", Sides: 2},
+		"--options does not fit":        {Example: "cards", Options: `{"hull":0}`},
 		"need --game":                   {Role: "steward"},
 		"only steward, builder, warden": {Example: "colony", Role: "king"},
 	} {

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/seatline/seatline/examples/table"
 	"github.com/seatline/seatline/examples/tag"
 	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/service"
@@ -25,8 +26,9 @@ import (
 // Config says where to listen and where to keep data.
 type Config struct {
 	Listen, Data string
-	// Folder, if set, is played in place of Tag.
+	// Folder or Table, if set, is played in place of Tag.
 	Folder *Folder
+	Table  *table.Game
 	Log    *slog.Logger
 }
 
@@ -51,6 +53,11 @@ func Run(ctx context.Context, cfg Config, ready func(Info)) (err error) {
 			return err
 		}
 		start = cfg.Folder.start
+	} else if cfg.Table != nil {
+		if err := checkTable(*cfg.Table); err != nil {
+			return err
+		}
+		start = startTable(*cfg.Table)
 	}
 	public, err := net.Listen("tcp", cfg.Listen)
 	if err != nil {
