@@ -140,7 +140,7 @@ type Observation struct {
 	Board List[string] `json:"board"`
 	// text of at most 100 characters matching ^[1-8KQRBNPkqrbnp/]+ [wb] [KQkq-]+ [a-h36-]+ [0-9]+ [0-9]+$
 	Fen string `json:"fen"`
-	// The game so far, as in 1. e4 e5 2. Nf3. (text of at most 100000 characters matching ^[a-hKQRBNOx0-9=+#. -]*$)
+	// The game so far, in standard notation. (text of at most 100000 characters matching ^[a-hKQRBNOx0-9=+#. -]*$)
 	Moves string `json:"moves"`
 	// The side to move is in check.
 	Check *bool `json:"check,omitzero"`
@@ -208,7 +208,7 @@ const (
 type Report struct {
 	// Left out if the game was cut short.
 	Ending ReportEnding `json:"ending,omitzero"`
-	// The game so far, as in 1. e4 e5 2. Nf3. (text of at most 100000 characters matching ^[a-hKQRBNOx0-9=+#. -]*$)
+	// The game so far, in standard notation. (text of at most 100000 characters matching ^[a-hKQRBNOx0-9=+#. -]*$)
 	Moves string `json:"moves"`
 	// text of at most 100 characters matching ^[1-8KQRBNPkqrbnp/]+ [wb] [KQkq-]+ [a-h36-]+ [0-9]+ [0-9]+$
 	Fen string `json:"fen"`
@@ -262,7 +262,7 @@ type Limits struct {
 type View struct {
 	// text of at most 100 characters matching ^[1-8KQRBNPkqrbnp/]+ [wb] [KQkq-]+ [a-h36-]+ [0-9]+ [0-9]+$
 	Fen string `json:"fen"`
-	// The game so far, as in 1. e4 e5 2. Nf3. (text of at most 100000 characters matching ^[a-hKQRBNOx0-9=+#. -]*$)
+	// The game so far, in standard notation. (text of at most 100000 characters matching ^[a-hKQRBNOx0-9=+#. -]*$)
 	Moves  string    `json:"moves"`
 	ToMove Team      `json:"toMove"`
 	Check  bool      `json:"check"`
@@ -324,7 +324,7 @@ const (
 type Observer struct {
 	// text of at most 100 characters matching ^[1-8KQRBNPkqrbnp/]+ [wb] [KQkq-]+ [a-h36-]+ [0-9]+ [0-9]+$
 	Fen string `json:"fen"`
-	// The game so far, as in 1. e4 e5 2. Nf3. (text of at most 100000 characters matching ^[a-hKQRBNOx0-9=+#. -]*$)
+	// The game so far, in standard notation. (text of at most 100000 characters matching ^[a-hKQRBNOx0-9=+#. -]*$)
 	Moves  string        `json:"moves"`
 	ToMove Team          `json:"toMove"`
 	Check  bool          `json:"check"`

@@ -65,6 +65,13 @@ func (h *Hosted) Agent() *servicetest.Agent {
 	return servicetest.Connect(h.t, h.Commander.GetMcpUrl(), rotated.GetToken())
 }
 
+// MatchID is that of the match in which the commander sits.
+func (h *Hosted) MatchID() string {
+	found, err := h.Studio.Commanders.GetCommander(h.t.Context(), &pb.GetCommanderRequest{Commander: h.Commander.GetId()})
+	require.NoError(h.t, err)
+	return found.GetCommander().GetMatch()
+}
+
 // Shown is what the page's stream says now.
 func (h *Hosted) Shown() (shown servicetest.Result) {
 	req, err := http.NewRequestWithContext(h.t.Context(), http.MethodGet, h.URL+"events", nil)
