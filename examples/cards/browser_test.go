@@ -19,7 +19,9 @@ func TestThePageInABrowser(t *testing.T) {
 	b, agent := webtest.Open(t), h.Agent()
 	b.Go(h.URL)
 	tabletest.Says(t, b, "notice", "Waiting for the agent")
-	count := func(selector string) int { return webtest.Eval[int](b, `document.querySelectorAll("`+selector+`").length`) }
+	count := func(selector string) int {
+		return webtest.Eval[int](b, `document.querySelectorAll("`+selector+`").length`)
+	}
 	assert.Equal(t, []int{handSize, 4 * handSize}, []int{count("#own .card:not(.back)"), count("#others .card.back")})
 
 	agent.OK("game_ready", nil)

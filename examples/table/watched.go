@@ -118,7 +118,7 @@ func (w *watched) Forfeit(team string) {
 func (w *watched) SetSeatInfo(seat game.Seat, info game.SeatInfo) {
 	defer w.show()
 	w.Adapter.SetSeatInfo(seat, info)
-	w.begun = w.begun || info.Readiness == "ready"
+	w.begun = w.begun || info.Readiness == "ready" || info.Pause != nil
 	w.sides[slices.IndexFunc(w.sides, func(s side) bool { return s.Team == seat.Team })] = side{
 		Team: seat.Team, Name: info.CommanderName, Controller: info.Controller, Driver: info.Driver, BotLevel: info.BotLevel,
 		Readiness: info.Readiness, Autonomy: info.Mandate.Autonomy, Card: (*card)(info.Card), Pause: (*pause)(info.Pause),
