@@ -18,17 +18,18 @@ func TestTheOwnerApprovesEachMove(t *testing.T) {
 	})
 	h.Shows("scene.sides.0.autonomy", "per_move")
 	agent.OK("game_ready", nil)
+	seat := owner.OK(t, "OwnerService/GetConsole", args{}).Get("seats.0.target")
 
 	propose := func(move string, approve bool) servicetest.Result {
 		acted := agent.Go("game_act", tabletest.Answer(t, tabletest.Turn(t, agent), MoveIntent{Move: move}))
 		var console servicetest.Result
 		servicetest.Eventually(t, "the move waits for the owner", func() bool {
-			console = owner.OK(t, "OwnerService/GetConsole", args{})
-			return console.Get("commanders.0.approvals.0.status") == "pending"
+			console = owner.OK(t, "OwnerService/GetConsole", args{"target": seat})
+			return console.Get("seat.approvals.0.status") == "pending"
 		})
-		assert.Contains(t, console.Get("commanders.0.approvals.0.files.0.text"), move)
+		assert.Contains(t, console.Get("seat.approvals.0.files.0.text"), move)
 		assert.Equal(t, "", h.Shown().Get("scene.view.moves"))
-		owner.OK(t, "OwnerService/ResolveApproval", args{"commander": commander, "approval": console.Get("commanders.0.approvals.0.id"), "approve": approve})
+		owner.OK(t, "OwnerService/ResolveApproval", args{"target": seat, "approval": console.Get("seat.approvals.0.id"), "approve": approve})
 		return acted()
 	}
 	assert.Equal(t, "declined", propose("f3", false).Get("acks.0.code"))

@@ -18,7 +18,7 @@ import (
 func TestScriptsPassTheTypeChecker(t *testing.T) { tabletest.CheckTypes(t, "static/chess.js") }
 
 func TestAHumanPlaysInABrowser(t *testing.T) {
-	_, h := hosted(t, `{"opening":["e4","e5","f4","exf4","Bc4","d5","Bxd5","Nf6","Nc3"]}`)
+	_, h := hosted(t, `{"opening":["e4","e5","f4","exf4","Bc4","d5","Bxd5","Nf6"]}`)
 	b := webtest.Open(t)
 	says := func(id, text string) { t.Helper(); tabletest.Says(t, b, id, text) }
 	square := func(name string) string { return `[data-square="` + name + `"]` }
@@ -41,7 +41,7 @@ func TestAHumanPlaysInABrowser(t *testing.T) {
 	says("notice", "Paused: Demo's agent is away")
 	b.Shot("chess-paused", webtest.Narrow)
 	agent := h.Agent()
-	agent.OK("game_wait", args{"seconds": 0})
+	agentMoves(t, agent, "Nc3")
 
 	// By typing, by mouse, and by the arrow keys.
 	says("notice", "Your move")
