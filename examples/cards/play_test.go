@@ -14,6 +14,17 @@ import (
 
 type args = servicetest.Args
 
+// Both are long enough to be searched for.
+const (
+	markedCard         = "c_" + markedDigits
+	markedDigits       = "731904265"
+	firstSeed    int64 = 4_815_162_342_108_000
+)
+
+func marking(team Team) string {
+	return fmt.Sprintf(`{"hull":30,"mark":{"team":%q,"id":%q}}`, team, markedCard)
+}
+
 func hosted(t *testing.T, lineup Lineup) (*servicetest.Service, *tabletest.Hosted) {
 	t.Parallel()
 	g, err := Table(lineup)

@@ -120,6 +120,7 @@ func TestAGameOutlivesItsProcessAndTheServices(t *testing.T) {
 	restart()
 	assert.Equal(t, "1. e4 e5 2. Bc4 Nc6", agentMoves(t, agent, "Qh5").Get("observation.moves"))
 	restart()
+	h.Shows("scene.sides.0.name", "Demo")
 	guestMoves(t, h, "Nf6")
 	agentMoves(t, agent, "Qxf7")
 	assert.Equal(t, "win", tabletest.Turn(t, agent).Get("outcome"))
