@@ -45,7 +45,7 @@ func (r *rig) listen(token, uri string) (next func() string) {
 		"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
 		"Mcp-Protocol-Version": {"2026-07-28"}, "Mcp-Method": {"subscriptions/listen"},
 	}
-	res, err := servicetest.HTTP.Do(req) //nolint:bodyclose // in Cleanup
+	res, err := servicetest.HTTP.Do(req)
 	require.NoError(r.t, err)
 	r.t.Cleanup(func() { _ = res.Body.Close() })
 	lines := bufio.NewScanner(res.Body)
