@@ -46,11 +46,13 @@ func (e *edge) reconsider(r *request, result mcp.Result, err error) {
 		return
 	}
 	fresh, freshErr := e.Commanders.Authenticate(r.http, r.token)
-	// A seat in another match was given during this call, and an act must not follow the agent there.
-	if freshErr != nil || slices.ContainsFunc(fresh.Seats, func(seat commanders.Seat) bool { return !seat.Ended }) {
+	if freshErr != nil || fresh.StillIn(r.agent) {
 		return
 	}
-	e.Commanders.Forget(r.token)
+	// An act must not follow its agent to a seat that was given during the call.
+	if slices.ContainsFunc(fresh.Seats, func(seat commanders.Seat) bool { return !seat.Ended }) && !e.Commanders.Unchanged(r.agent) {
+		return
+	}
 	if err != nil || fresh.Version() != r.agent.Version() {
 		r.again.Store(fresh)
 	}

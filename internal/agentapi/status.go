@@ -4,14 +4,17 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/lobby"
 	"github.com/seatline/seatline/internal/matches"
+	"github.com/seatline/seatline/internal/store"
 )
 
 // A status's URI names only the role. The credential that reads it says whose it is.
@@ -20,20 +23,17 @@ const (
 	statusAbout  = "Your phase, tick, outcome, approval and count of unread messages from your owner."
 )
 
+const peekTimeout = time.Second
+
 // status has no free text, since a client may put it before a model unasked.
 type status struct {
-	Role     string         `json:"role"`
-	Phase    string         `json:"phase"`
-	Match    string         `json:"match,omitzero"`
-	Tick     int64          `json:"tick"`
-	Outcome  string         `json:"outcome,omitzero"`
-	Approval approvalStatus `json:"approval,omitzero"`
-	Unread   int            `json:"unread"`
-}
-
-type approvalStatus struct {
-	ID    string `json:"id"`
-	State string `json:"state"`
+	Role     string           `json:"role"`
+	Phase    string           `json:"phase"`
+	Match    string           `json:"match,omitzero"`
+	Tick     int64            `json:"tick"`
+	Outcome  string           `json:"outcome,omitzero"`
+	Approval matches.Approval `json:"approval,omitzero"`
+	Unread   int              `json:"unread"`
 }
 
 func statusURI(role string) string { return statusPrefix + url.PathEscape(role) }
@@ -79,7 +79,12 @@ func (e *edge) addStatus(server *mcp.Server) {
 
 // status tells the agent nothing that a wait would then leave out, and is no sign of its presence.
 func (e *edge) status(ctx context.Context, agent *commanders.Agent, role string) (now status, err error) {
-	now = status{Role: role, Phase: phaseLobby}
+	now = status{Role: role, Phase: phaseLobby, Unread: e.Commanders.Unread(ctx, agent.Tenant, agent.Commander, role)}
+	approval, _, err := e.Commanders.Approval(ctx, agent, role)
+	if err != nil {
+		return now, err
+	}
+	now.Approval = store.Value(approval)
 	if seat := agent.Ended(role); seat != nil {
 		var last matches.News
 		err = json.Unmarshal(seat.Farewell, &last)
@@ -94,8 +99,17 @@ func (e *edge) status(ctx context.Context, agent *commanders.Agent, role string)
 	return now, err
 }
 
+// standing asks a match that is awake. Its row answers for one that sleeps, has just ended, or is slow to reach.
 func (e *edge) standing(ctx context.Context, agent *commanders.Agent, seat *commanders.Seat) (matches.Standing, error) {
-	row, err := e.Commanders.Store.For(agent.Tenant).GetMatch(ctx, seat.Match)
+	q := e.Commanders.Store.For(agent.Tenant)
+	if asleep, err := q.IsAsleep(ctx, seat.Match); err == nil && !asleep {
+		ctx, cancel := context.WithTimeout(ctx, peekTimeout)
+		defer cancel()
+		if standing, err := cluster.Peek.Call(ctx, e.Router, cluster.Address{Tenant: agent.Tenant, Match: seat.Match}, seat.Caller); err == nil {
+			return standing, nil
+		}
+	}
+	row, err := q.GetMatch(ctx, seat.Match)
 	if err != nil {
 		return matches.Standing{}, err
 	}

@@ -97,6 +97,7 @@ func (s *Service) Authenticate(ctx context.Context, token string) (*Agent, error
 			})
 		}
 	}
+	s.forgetEnded(token, agent)
 	return agent, nil
 }
 

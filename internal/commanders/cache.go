@@ -70,5 +70,15 @@ func (s *Service) Unchanged(a *Agent) bool {
 	return s.edge.follower.Holds(Topic(a.Tenant, a.Commander), a.readAt)
 }
 
-// Forget drops what was remembered for a token on this replica.
-func (s *Service) Forget(token string) { s.edge.agents().Remove(sha256.Sum256([]byte(token))) }
+// forgetEnded is how a replica comes to forget a match, whose end nobody publishes.
+func (s *Service) forgetEnded(token string, fresh *Agent) {
+	key := sha256.Sum256([]byte(token))
+	if kept, ok := s.edge.agents().Peek(key); ok && !fresh.StillIn(&kept.agent) {
+		s.edge.agents().Remove(key)
+	}
+}
+
+// StillIn reports whether the agent has an open seat in the match that it was remembered in.
+func (a *Agent) StillIn(remembered *Agent) bool {
+	return slices.ContainsFunc(a.Seats, func(seat Seat) bool { return !seat.Ended && seat.Match == remembered.Seats[0].Match })
+}
