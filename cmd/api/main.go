@@ -30,7 +30,7 @@ func main() {
 		PublicURL *url.URL `required:"" help:"The service's address as games and agents reach it."`
 		RedisURL  string   `help:"Redis, as redis://HOST:PORT. Needed when there are several replicas."`
 
-		MasterKey      masterkey.Ring `placeholder:"KEY,..." help:"Seals studios' OpenID client secrets: 32 random bytes in base64, then any earlier keys."`
+		MasterKey      string         `placeholder:"KEY,..." help:"Seals studios' OpenID client secrets: 32 random bytes in base64, then any earlier keys."`
 		EgressAllow    []netip.Prefix `placeholder:"CIDR" help:"Private networks that studios' and clients' URLs may reach, also without TLS."`
 		TrustedProxies []netip.Prefix `placeholder:"CIDR" help:"The networks of the proxies in front, whose X-Forwarded-For is believed."`
 	}
@@ -38,13 +38,18 @@ func main() {
 		if err := service.CheckOrigin(cli.PublicURL); err != nil {
 			return fmt.Errorf("--public-url: %w", err)
 		}
+		// The flag parser would quote a mistyped key in its error.
+		var masterKey masterkey.Ring
+		if err := masterKey.UnmarshalText([]byte(cli.MasterKey)); err != nil {
+			return fmt.Errorf("--master-key: %w", err)
+		}
 		listener, err := net.Listen("tcp", cli.Listen)
 		if err != nil {
 			return err
 		}
 		return service.API{
 			Listener: listener, Store: st, RedisURL: cli.RedisURL, PublicURL: cli.PublicURL, ClusterSecret: cli.ClusterSecret,
-			MasterKey: cli.MasterKey, Egress: cli.EgressAllow, TrustedProxies: cli.TrustedProxies, Log: log,
+			MasterKey: masterKey, Egress: cli.EgressAllow, TrustedProxies: cli.TrustedProxies, Log: log,
 		}.Run(ctx)
 	})
 }

@@ -5,11 +5,13 @@ import (
 	"net/url"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/sdk/go/game"
 	"github.com/seatline/seatline/web/webtest"
 )
 
@@ -45,7 +47,7 @@ func TestAnExistingCommanderKeepsWhatThePlayerLeavesAlone(t *testing.T) {
 	require.False(t, page.Has("allow"), "of several, the player must choose one")
 	page = page.Follow("choose-" + c.GetId())
 	assert.Equal(t, "custom", page.Values().Get("preset"))
-	assert.Contains(t, page.Text("limits:fold"), "Largest add: 7 · No finishing: No · Avoid · Avoid 1: 13 · Avoid 2: 4")
+	assert.Contains(t, page.Text("limits:fold"), "Largest add: 7 · No finishing: No · Avoid (13, 4)")
 
 	agent := r.agent(a, page.Press("allow", url.Values{"roles": {"wing"}}).URL)
 	assert.Equal(t, "forbidden", agent.Call("game_briefing", map[string]any{"role": "lead"}).Get("error"))
@@ -105,6 +107,33 @@ func TestThePageSaysWhereItReturnsTo(t *testing.T) {
 		assert.Equal(t, http.StatusSeeOther, answer.Status)
 		assert.Contains(t, answer.Header.Get("Location"), redirect+"?")
 	}
+}
+
+func TestAVerifiedDomainIsShown(t *testing.T) {
+	r := start(t)
+	v := r.Visitor(owner)
+	page := v.Get(r.ask("Example harness", r.callback).URL)
+	// Package oauth's tests earn this with a metadata document.
+	admin, err := pgx.Connect(t.Context(), r.service.DatabaseURL)
+	require.NoError(t, err)
+	defer admin.Close(t.Context())
+	_, err = admin.Exec(t.Context(), "UPDATE authorizations SET verified_domain = 'harness.example'")
+	require.NoError(t, err)
+
+	asker := v.Get(page.URL.String()).Text("asker")
+	assert.Contains(t, asker, "Verified domain: harness.example")
+	assert.NotContains(t, asker, "Unverified")
+}
+
+func TestLiveListsTheFieldsThatTheStudioAttested(t *testing.T) {
+	r := start(t)
+	live := *r.studio
+	live.Key = live.LiveKey
+	_, err := live.Via(r.service.API, game.WebSocket).Publish(t.Context(), []byte(tally(t, mandate)), "directive.note")
+	require.NoError(t, err)
+	r.Site = webtest.NewSite(t, r.service.API.URL, live.Key, "acme", r.Game)
+	page, _ := r.open()
+	assert.Regexp(t, `acme has stated that they never hold another player's words.*directive\.note`, page.Text("reads"))
 }
 
 func TestSigningOutLeadsBackToTheSameRequest(t *testing.T) {

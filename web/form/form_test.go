@@ -142,6 +142,12 @@ func TestANodeTooLargeForAFormIsJSON(t *testing.T) {
 	page := drawn(t, form.Show(n, "d", "D", text).Control)
 	assert.Zero(t, page.Count("select"))
 	assert.JSONEq(t, text, form.Read(n, "d", "D", page.Values()).JSON)
+
+	text = `{"f":[` + strings.Repeat(`"a",`, 498) + `"b"]}`
+	grown := form.Values(n, "d", text)
+	require.False(t, grown.Has("d:json"))
+	grown.Set("add-row", "d.f")
+	assert.JSONEq(t, text, form.Read(n, "d", "D", grown).Value, "one more row loses none")
 	assert.Len(t, form.Problems(form.Read(n, "d", "D", url.Values{"d:json": {`{"f":["z"]}`}}).Control), 1)
 }
 

@@ -1,26 +1,38 @@
 package form
 
-import (
-	"cmp"
-	"strings"
-)
+import "strings"
 
 // recap says in a line what the controls hold.
-func recap(controls []*Control) string {
+func recap(controls []*Control, between string) string {
 	var parts []string
-	walk(controls, true, func(c *Control) {
-		if c.Value != "" {
-			parts = append(parts, c.Label+": "+c.Value)
+	for _, c := range controls {
+		if c == nil {
+			continue
 		}
-		for _, o := range c.Options {
-			switch {
-			case !o.Chosen || o.Value == "":
-			case c.Quiet && c.Kind >= Radios:
-				parts = append(parts, o.Label)
-			default:
-				parts = append(parts, c.Label+": "+o.Label)
-			}
+		if held := c.held(); held != "" && c.Quiet {
+			parts = append(parts, held)
+		} else if held != "" {
+			parts = append(parts, c.Label+": "+held)
 		}
-	})
-	return cmp.Or(strings.Join(parts, " · "), "None set")
+	}
+	return strings.Join(parts, between)
+}
+
+func (c *Control) held() string {
+	switch {
+	case c.Kind == Group && c.Quiet:
+		return recap(c.Children, " · ")
+	case len(c.Children) > 0:
+		return recap(c.Children, ", ")
+	}
+	for _, o := range c.Options {
+		if !o.Chosen || o.Value == "" {
+			continue
+		}
+		if inner := recap(o.Reveals, ", "); inner != "" {
+			return o.Label + " (" + inner + ")"
+		}
+		return o.Label
+	}
+	return c.Value
 }

@@ -48,7 +48,7 @@ func (r *reader) rows(c *Control, n *manifest.Node) string {
 	}
 
 	var items []string
-	for i := 0; i < len(rows) && r.parts <= maxParts; i++ {
+	for i := 0; i < len(rows) && r.parts <= maxRead; i++ {
 		row, value := r.node(n.Item, rowName(c.Name, rows[i]), fmt.Sprintf("%s %d", c.Label, i+1))
 		// The hint would be the same under every row.
 		if row.Kind <= Select && row.Hint != "" {

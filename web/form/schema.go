@@ -7,8 +7,12 @@ import (
 	"github.com/seatline/seatline/internal/manifest"
 )
 
-// maxParts bounds the controls and options of one node. A larger one is edited as JSON text.
-const maxParts = 5000
+const (
+	// maxParts bounds the controls and options of one node. A larger one is edited as JSON text.
+	maxParts = 5000
+	// maxRead leaves room to read all of a form that its last new row made too large.
+	maxRead = 4 * maxParts
+)
 
 const jsonSuffix = ":json"
 
@@ -61,7 +65,7 @@ type reader struct {
 
 func (r *reader) node(n *manifest.Node, name, label string) (c *Control, value string) {
 	c = &Control{Name: name, Label: label, Doc: n.Doc}
-	if r.parts += 1 + len(n.Values) + len(n.Variants); r.parts > maxParts {
+	if r.parts += 1 + len(n.Values) + len(n.Variants); r.parts > maxRead {
 		return c, ""
 	}
 	switch n.Type {
