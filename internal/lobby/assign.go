@@ -118,13 +118,15 @@ func (s *seating) replace(ctx context.Context, q *db.Queries, r Reseat) (last *s
 		if c := s.seated[store.Value(other.Commander)]; c != nil {
 			c.team = other.Team
 		}
-		if other.Controller == matches.Agent && other.Owner == a.GetOwner() && other.Team != a.GetTeam() && a.GetKind() == matches.Agent && !other.Isolation {
-			return nil, errIsolation(a)
-		}
 	}
 	seat, err := s.fill(ctx, q, a)
 	if err != nil {
 		return nil, err
+	}
+	if a.GetKind() == matches.Agent && slices.ContainsFunc(others, func(o db.GetRosterRow) bool {
+		return o.Controller == matches.Agent && o.Owner == a.GetOwner() && o.Team != a.GetTeam() && !o.Isolation
+	}) {
+		return nil, errIsolation(a)
 	}
 	change := db.ReseatSeatParams{
 		Match: s.match, Team: seat.Team, Role: seat.Role, Controller: seat.Controller, Owner: seat.Owner, Commander: seat.Commander,

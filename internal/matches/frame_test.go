@@ -1,6 +1,8 @@
 package matches_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -151,5 +153,16 @@ func FuzzUplink(f *testing.F) {
 			require.NoError(t, err)
 			require.Contains(t, []string{matches.Aborted, matches.Final}, disposition)
 		})
+	})
+}
+
+func TestADamagedCheckpointIsWithheldAndTheWorldGoesOn(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.configure = func(cfg *matches.Config) { cfg.Persistent = &pb.Persistence{CheckpointTicks: 10, Checkpoints: 2} }
+		r.begin()
+		r.game.frame().Checkpoint = &pb.Checkpoint{Data: []byte("world"), Sha256: fmt.Sprintf("%x", sha256.Sum256([]byte("worm")))}
+		r.exchange()
+		require.Equal(t, []string{"checkpoint", "damaged"}, []string{r.game.withheld[0].GetOutput(), r.game.withheld[0].GetSchemaCode()})
+		require.Equal(t, []string{"ok"}, r.act("", step(1)))
 	})
 }
