@@ -4,15 +4,12 @@ import (
 	"context"
 	"net/url"
 	"slices"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/fault"
-	"github.com/seatline/seatline/internal/lobby"
 	"github.com/seatline/seatline/internal/matches"
 	"github.com/seatline/seatline/internal/store"
 )
@@ -22,8 +19,6 @@ const (
 	statusPrefix = "seatline://status/"
 	statusAbout  = "Your phase, tick, outcome, approval and count of unread messages from your owner."
 )
-
-const peekTimeout = time.Second
 
 // status has no free text, since a client may put it before a model unasked.
 type status struct {
@@ -55,7 +50,7 @@ func (e *edge) addStatus(server *mcp.Server) {
 		if err != nil {
 			return nil, err
 		}
-		now, err := e.status(r.http, r.agent, role)
+		now, err := e.status(r.http, r.agent, role, e.liveStanding)
 		if err != nil {
 			return nil, fault.From(err)
 		}
@@ -78,7 +73,7 @@ func (e *edge) addStatus(server *mcp.Server) {
 }
 
 // status tells the agent nothing that a wait would then leave out, and is no sign of its presence.
-func (e *edge) status(ctx context.Context, agent *commanders.Agent, role string) (now status, err error) {
+func (e *edge) status(ctx context.Context, agent *commanders.Agent, role string, standingOf standingReader) (now status, err error) {
 	now = status{Role: role, Phase: phaseLobby, Unread: e.Commanders.Unread(ctx, agent.Tenant, agent.Commander, role)}
 	approval, _, err := e.Commanders.Approval(ctx, agent, role)
 	if err != nil {
@@ -92,33 +87,9 @@ func (e *edge) status(ctx context.Context, agent *commanders.Agent, role string)
 	} else if seat := agent.Open(role); seat != nil {
 		var standing matches.Standing
 		now.Match = seat.Match
-		if standing, err = e.standing(ctx, agent, seat); standing.Started {
+		if standing, err = standingOf(ctx, agent, seat); standing.Started {
 			now.Phase, now.Tick, now.Outcome = phaseMatch, standing.Tick, standing.Outcome
 		}
 	}
 	return now, err
-}
-
-// standing asks a match that is awake. Its row answers for one that sleeps, has just ended, or is slow to reach.
-func (e *edge) standing(ctx context.Context, agent *commanders.Agent, seat *commanders.Seat) (matches.Standing, error) {
-	q := e.Commanders.Store.For(agent.Tenant)
-	if asleep, err := q.IsAsleep(ctx, seat.Match); err == nil && !asleep {
-		ctx, cancel := context.WithTimeout(ctx, peekTimeout)
-		defer cancel()
-		if standing, err := cluster.Peek.Call(ctx, e.Router, cluster.Address{Tenant: agent.Tenant, Match: seat.Match}, seat.Caller); err == nil {
-			return standing, nil
-		}
-	}
-	row, err := q.GetMatch(ctx, seat.Match)
-	if err != nil {
-		return matches.Standing{}, err
-	}
-	saved, err := lobby.Snapshot(row)
-	standing := matches.Standing{Started: saved.Started, Tick: row.Tick, Outcome: matches.Running}
-	for _, team := range saved.Standings {
-		if team.Team == seat.Seat.Team {
-			standing.Outcome = team.Outcome
-		}
-	}
-	return standing, err
 }

@@ -125,9 +125,10 @@ func (s *subscription) follow(ctx context.Context, token string, woken <-chan st
 	}
 }
 
-// changed leaves out the tick, which would wake a client for as long as a match runs.
+// changed leaves out the tick, which would wake a client for as long as a match runs. It never asks
+// the match, since a question that came as it fell asleep would wake it again.
 func (s *subscription) changed(ctx context.Context, agent *commanders.Agent, role string) (bool, error) {
-	now, err := s.status(ctx, agent, role)
+	now, err := s.status(ctx, agent, role, s.storedStanding)
 	if now.Tick = 0; err != nil || now == s.last[role] {
 		return false, err
 	}
