@@ -126,3 +126,11 @@ func (a *arguments) object(name string) jsontext.Value {
 	}
 	return value
 }
+
+// given is nil for an argument that was left out.
+func given[T any](a *arguments, name string, value T) *T {
+	if !a.has(name) {
+		return nil
+	}
+	return &value
+}

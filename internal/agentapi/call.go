@@ -37,6 +37,9 @@ var tools = map[string]tool{
 	"game_skill":      {run: (*call).skill, anyRole: true},
 	"game_observe":    {run: (*call).observe},
 	"game_act":        {run: (*call).act},
+	"game_sequence":   {run: (*call).sequence},
+	"game_say":        {run: (*call).say},
+	"game_usage":      {run: (*call).usage},
 	"game_wait":       {run: (*call).wait, lane: waits},
 	"game_ready":      {run: (*call).ready},
 	"policy_deploy":   {run: (*call).deploy, lane: deploys},
@@ -59,13 +62,17 @@ type call struct {
 	args     *arguments
 	role     string // empty only for a tool that takes any role
 	progress func(done, total float64)
+	// recalled is set if the agent came from this replica's memory, so that the call may be served again.
+	recalled bool
+	// refused is a seat that the rows give the agent and the match does not.
+	refused *commanders.Seat
 }
 
 func (e *edge) callTool(sdkCtx context.Context, t tool, names []string, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	r := requestOf(sdkCtx)
 	ctx, cancel := context.WithTimeout(r.http, callTimeout)
 	defer cancel()
-	c := &call{edge: e, ctx: ctx, token: r.token, agent: r.agent, surface: r.surface}
+	c := &call{edge: e, ctx: ctx, token: r.token, agent: r.agent, surface: r.surface, recalled: r.recalled}
 	c.progress = func(done, total float64) {
 		if token := req.Params.GetProgressToken(); token != nil {
 			// A client that has gone shows in ctx.
@@ -126,16 +133,36 @@ func (c *call) scoped(scope string) (*pb.Settings, error) {
 	return own, err
 }
 
+// open returns the role's seat in a match that has not ended, or nil.
+func (c *call) open() *commanders.Seat {
+	if seat := c.agent.Open(c.role); seat != nil && (c.refused == nil || seat.Match != c.refused.Match || seat.Caller != c.refused.Caller) {
+		return seat
+	}
+	return nil
+}
+
+// gone reports whether a match's error says that the agent no longer sits there.
+func (c *call) gone(seat *commanders.Seat, err error) bool {
+	if errors.Is(err, cluster.ErrEnded) {
+		return true
+	}
+	if !fault.Is(err, fault.NotInMatch) {
+		return false
+	}
+	c.refused = seat
+	return true
+}
+
 // seated runs inMatch on the role's open seat, or inLobby if it has none. A match that ends
-// under the call sends it round again.
+// under the call sends it round again, and so does a seat that changes hands.
 func (c *call) seated(inMatch func(*commanders.Seat) (any, error), inLobby func() (any, error)) (any, error) {
 	for {
-		seat := c.agent.Open(c.role)
+		seat := c.open()
 		if seat == nil {
 			return inLobby()
 		}
 		value, err := inMatch(seat)
-		if !errors.Is(err, cluster.ErrEnded) {
+		if !c.gone(seat, err) {
 			return value, err
 		}
 		if err := c.refresh(); err != nil {
@@ -144,18 +171,18 @@ func (c *call) seated(inMatch func(*commanders.Seat) (any, error), inLobby func(
 	}
 }
 
-// touch counts a call that needs no match towards the agent's presence. Reading must work
-// even while its match cannot be reached, so a failure is no error.
-func (c *call) touch() {
+// touch counts a call that needs no match towards the agent's presence, and returns the match's tick.
+// Reading must work even while its match cannot be reached, so a failure is no error.
+func (c *call) touch() (tick int64) {
 	ctx, cancel := context.WithTimeout(c.ctx, touchTimeout)
 	defer cancel()
 	for _, seat := range c.agent.Seats {
 		if !seat.Ended && (c.role == "" || c.role == seat.Seat.Role) {
-			_, _ = cluster.Touch.Call(ctx, c.Router, c.at(&seat), seat.Caller)
+			now, _ := cluster.Touch.Call(ctx, c.Router, c.at(&seat), seat.Caller)
+			tick = now.Tick
 		}
 	}
+	return tick
 }
 
-func notInMatch() (any, error) {
-	return nil, fault.New(fault.NotInMatch, "you have no seat in a match; game_wait tells you how the last one ended, and when you have one")
-}
+var errNoSeat = fault.New(fault.NotInMatch, "you have no seat in a match; game_wait tells you how the last one ended, and when you have one")

@@ -19,6 +19,7 @@ import (
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/ephemeral"
 	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/lobby"
 	"github.com/seatline/seatline/internal/practice"
 	"github.com/seatline/seatline/internal/tenants"
 )
@@ -32,6 +33,7 @@ const (
 type Deps struct {
 	Tenants    *tenants.Service
 	Commanders *commanders.Service
+	Lobby      *lobby.Service
 	Practice   *practice.Service
 	// PracticeWait is how long practice_run waits before it returns a handle. Zero is as long as clients allow.
 	PracticeWait time.Duration

@@ -15,9 +15,18 @@ func (c *call) library(role string) commanders.Library {
 	return commanders.Library{Store: c.Commanders.Store, Tenant: c.agent.Tenant, Commander: c.agent.Commander, Role: role}
 }
 
-func (c *call) policyStatus() (any, error) {
-	report, err := c.library(c.role).Report(c.ctx, c.surface.PolicyHash)
-	if err != nil {
+type policyReport struct {
+	commanders.Report
+	// Approval is the role's latest request to its owner.
+	Approval *matches.Approval `json:"approval,omitzero"`
+}
+
+func (c *call) policyStatus() (_ any, err error) {
+	var report policyReport
+	if report.Report, err = c.library(c.role).Report(c.ctx, c.surface.PolicyHash); err != nil {
+		return nil, err
+	}
+	if report.Approval, _, err = c.Commanders.Approval(c.ctx, c.agent, c.role); err != nil {
 		return nil, err
 	}
 	return c.seated(func(seat *commanders.Seat) (any, error) {

@@ -1,7 +1,6 @@
 package agentapi
 
 import (
-	"cmp"
 	"crypto/rand"
 	"slices"
 	"unicode/utf8"
@@ -25,11 +24,31 @@ func (c *call) observe() (any, error) {
 	return c.seated(func(seat *commanders.Seat) (any, error) {
 		if !seat.Started {
 			now, err := cluster.Touch.Call(c.ctx, c.Router, c.at(seat), seat.Caller)
-			return waitingState(seat, now.Readiness), err
+			if err != nil {
+				return nil, err
+			}
+			return c.observeLobby(c.waitingState(seat, now.Readiness))
 		}
 		req.Caller = seat.Caller
-		return cluster.Observe.Call(c.ctx, c.Router, c.at(seat), req)
-	}, c.unseated)
+		page, err := cluster.Observe.Call(c.ctx, c.Router, c.at(seat), req)
+		if err != nil {
+			return nil, err
+		}
+		return observed{page, fromOwner{Messages: c.messages(page)}}, nil
+	}, func() (any, error) { return c.observeLobby(c.unseated()) })
+}
+
+type observed struct {
+	matches.Page
+	fromOwner
+}
+
+func (c *call) observeLobby(state *lobbyState, err error) (any, error) {
+	// A recalled agent's answer may be dropped, and its messages with it.
+	if err == nil && !c.recalled {
+		state.Messages = c.messages(state)
+	}
+	return state, err
 }
 
 type acted struct {
@@ -39,45 +58,75 @@ type acted struct {
 }
 
 func (c *call) act() (any, error) {
-	c.args.require("intents")
-	key, intents := c.args.text("key"), c.args.list("intents")
-	// Every call has a key, so that it can be repeated at a new holder and still be applied once.
-	req := matches.ActRequest{Key: cmp.Or(key, rand.Text()), Decision: c.args.integer("decision", 1)}
-	if utf8.RuneCountInString(key) > maxKeyLength {
-		c.args.fail("key", "%d characters at most", maxKeyLength)
-	}
-	if limit := matches.IntentsPerAct(c.surface.Manifest); len(intents) > limit {
-		c.args.fail("intents", "%d items at most", limit)
-	}
+	req := c.actRequest(matches.IntentsPerAct(c.surface.Manifest))
 	if c.args.err != nil {
 		return nil, c.args.err
 	}
-	for _, intent := range intents {
-		req.Intents = append(req.Intents, unwrapped(intent))
-	}
 	// Unlike a read, an act never goes round again: it was not meant for the next match.
-	seat := c.agent.Open(c.role)
+	seat := c.open()
 	if seat == nil {
-		return notInMatch()
+		return nil, errNoSeat
 	}
 	req.Caller = seat.Caller
 	acks, err := cluster.Act.Call(c.ctx, c.Router, c.at(seat), req)
-	result := acted{Acks: acks}
-	if key == "" && slices.ContainsFunc(acks, func(a matches.Ack) bool { return a.Code == matches.Unconfirmed }) {
-		result.Key = req.Key
-	}
-	result.shorten()
+	result := acted{Acks: acks, Key: c.keyToRepeat(req.Key, acks)}
+	shortenAcks(result, acks)
 	return result, err
 }
 
-// shorten drops the explanations of the last refusals until the result fits: every ack must reach the agent.
-func (a *acted) shorten() {
-	excess := encodedLength(a) - maxResultChars
-	for i := len(a.Acks) - 1; i >= 0 && excess > 0; i-- {
-		if ack := &a.Acks[i]; ack.Violation != nil {
-			excess -= encodedLength(ack)
-			ack.Violation = &manifest.Violation{Code: ack.Violation.Code}
-			excess += encodedLength(ack)
+func (c *call) actRequest(limit int) matches.ActRequest {
+	c.args.require("intents")
+	req := matches.ActRequest{Key: c.args.key(), Decision: c.args.integer("decision", 1), Intents: c.args.intents()}
+	if len(req.Intents) > limit {
+		c.args.fail("intents", "%d items at most", limit)
+	}
+	return req
+}
+
+// key gives every call one, so that it can be repeated at a new holder and still be applied once.
+func (a *arguments) key() string {
+	key := a.text("key")
+	if utf8.RuneCountInString(key) > maxKeyLength {
+		a.fail("key", "%d characters at most", maxKeyLength)
+	}
+	if key == "" {
+		return rand.Text()
+	}
+	return key
+}
+
+func (a *arguments) intents() (intents [][]byte) {
+	for _, intent := range a.list("intents") {
+		intents = append(intents, unwrapped(intent))
+	}
+	return intents
+}
+
+// keyToRepeat is the key that was made for a call, if the game has yet to answer some of it.
+func (c *call) keyToRepeat(key string, acks []matches.Ack) string {
+	if c.args.text("key") == "" && slices.ContainsFunc(acks, func(a matches.Ack) bool { return a.Code == matches.Unconfirmed }) {
+		return key
+	}
+	return ""
+}
+
+// shortenAcks drops the explanations of a result's last refusals until it fits: every ack must reach the agent.
+func shortenAcks(result any, acks []matches.Ack) {
+	if !slices.ContainsFunc(acks, func(a matches.Ack) bool { return a.Violation != nil }) {
+		return
+	}
+	excess := encodedLength(result) - maxResultChars
+	cut := func(ack *matches.Ack, to *manifest.Violation) {
+		excess -= encodedLength(ack)
+		ack.Violation = to
+		excess += encodedLength(ack)
+	}
+	for i := len(acks) - 1; i > 0 && excess > 0; i-- {
+		if whole := acks[i].Violation; whole != nil {
+			cut(&acks[i], &manifest.Violation{Code: whole.Code})
 		}
+	}
+	for i := len(acks) - 1; i >= 0 && excess > 0; i-- {
+		cut(&acks[i], nil)
 	}
 }

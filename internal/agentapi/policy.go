@@ -62,7 +62,7 @@ func (c *call) field(candidate matches.Candidate) (any, error) {
 		return result, err
 	}, func() (any, error) {
 		if c.agent.ForOneSeat {
-			return notInMatch()
+			return nil, errNoSeat
 		}
 		return c.fieldUnseated(candidate)
 	})
@@ -92,7 +92,7 @@ func (c *call) direct() (any, error) {
 	}
 	seat := c.agent.Open(c.role)
 	if seat == nil {
-		return notInMatch()
+		return nil, errNoSeat
 	}
 	req.Caller = seat.Caller
 	return cluster.Direct.Call(c.ctx, c.Router, c.at(seat), req)

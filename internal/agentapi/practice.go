@@ -65,7 +65,7 @@ func (c *call) practice() (any, error) {
 func (c *call) practiceSpec() (spec practice.Spec, err error) {
 	m, args := c.surface.Manifest, c.args
 	if c.agent.ForOneSeat && c.agent.Open(c.role) == nil {
-		_, err := notInMatch()
+		err := errNoSeat
 		return spec, err
 	}
 	args.require("opponent", "ticks")

@@ -125,7 +125,7 @@ func TestEveryListedToolHasAHandlerAnObjectSchemaAndEveryHint(t *testing.T) {
 			writers = append(writers, tool.Name)
 		}
 	}
-	assert.ElementsMatch(t, []string{"game_act", "game_ready", "policy_deploy", "policy_rollback", "policy_import", "policy_direct", "practice_run", "pool_publish"}, writers)
+	assert.ElementsMatch(t, []string{"game_act", "game_sequence", "game_say", "game_usage", "game_ready", "policy_deploy", "policy_rollback", "policy_import", "policy_direct", "practice_run", "pool_publish"}, writers)
 }
 
 func TestObjectsAndArraysMayComeAsJSONStrings(t *testing.T) {

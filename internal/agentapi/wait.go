@@ -1,16 +1,14 @@
 package agentapi
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/matches"
@@ -24,18 +22,33 @@ const (
 	pollHealthy, pollDegraded = 15 * time.Second, time.Second
 )
 
-var (
-	errStopping = fault.New(fault.Busy, "this replica is stopping; call game_wait again")
-	// errRegranted takes a wait off its match so that it can return at once. No agent sees it.
-	errRegranted = errors.New("the roles or scopes have changed")
+// Why a wait returns early, beyond the reasons that a match gives.
+const (
+	wakeMessage  = "owner_message"
+	wakeApproval = "approval"
+	wakeUnseated = "unseated"
 )
+
+var errStopping = fault.New(fault.Busy, "this replica is stopping; call game_wait again")
+
+// tidings are the result of a wait: a lobby state, or a match's news.
+type tidings interface {
+	// slots returns where the reason for an early return goes, and the owner's word.
+	slots() (wake *string, owner *fromOwner)
+}
 
 type matchNews struct {
 	Phase string `json:"phase"`
+	// Seat comes with the first observation.
+	Seat *matches.SeatID `json:"seat,omitzero"`
+	fromOwner
 	*matches.News
 }
 
-// waiter is one game_wait.
+func (n *matchNews) slots() (*string, *fromOwner)  { return &n.Wake, &n.fromOwner }
+func (s *lobbyState) slots() (*string, *fromOwner) { return &s.Wake, &s.fromOwner }
+
+// waiter is one game_wait, or all the waits of a stream.
 type waiter struct {
 	*call
 	until    []string
@@ -43,6 +56,16 @@ type waiter struct {
 	woken    <-chan struct{}
 	// granted is the grant with which the wait began. A change to it ends the wait.
 	granted string
+	// held is a match in which the agent knew that it had a seat.
+	held string
+	// answered is set once the owner's answer to a request has been seen.
+	answered bool
+
+	// stream leaves the owner's word to game_wait, and seen is the last decision that it sent on.
+	stream bool
+	seen   int64
+	// readAt is when a stream last read its rows, or zero if they are known to have changed.
+	readAt time.Time
 }
 
 // grant is the agent's roles and scopes, in a form to compare.
@@ -70,39 +93,95 @@ func (c *call) wait() (any, error) {
 	var stop func()
 	w.woken, stop = c.Ephemeral.Watch(commanders.Topic(c.agent.Tenant, c.agent.Commander))
 	defer stop()
-	if slices.Contains(c.agent.Marked, c.role) {
-		if err := c.Commanders.KeepReady(c.ctx, c.agent, c.role, length.Seconds()); err != nil {
+	result, err := w.next()
+	if err != nil {
+		return nil, err
+	}
+	w.addOwnersWord(result)
+	return result, nil
+}
+
+// next returns when there is news, or at the deadline.
+func (w *waiter) next() (tidings, error) {
+	if slices.Contains(w.agent.Marked, w.role) {
+		if err := w.Commanders.KeepReady(w.ctx, w.agent, w.role, time.Until(w.deadline).Seconds()); err != nil {
 			return nil, err
 		}
 	}
 	for {
 		// The first time too: a seating or a revocation may have come before the watch began.
-		if err := c.refresh(); err != nil {
+		if err := w.reread(); err != nil {
 			return nil, err
 		}
-		if c.grant() != w.granted {
+		if w.grant() != w.granted || w.ownerSpoke() {
 			w.deadline = time.Now()
 		}
 		if result, err := w.step(); result != nil || err != nil {
 			return result, err
 		}
+		w.readAt = time.Time{}
+	}
+}
+
+// reread is refresh, but spares a stream a query for each tick.
+func (w *waiter) reread() error {
+	if w.stream && time.Since(w.readAt) < pollHealthy && w.Commanders.Unchanged(w.agent) {
+		return nil
+	}
+	w.readAt = time.Now()
+	return w.refresh()
+}
+
+func (w *waiter) ownerSpoke() bool {
+	if w.stream {
+		return false
+	}
+	w.answered = w.answered || w.answer() != nil
+	return w.answered || w.unread()
+}
+
+// addOwnersWord leaves whatever does not fit for the next wait.
+func (w *waiter) addOwnersWord(result tidings) {
+	wake, owner := result.slots()
+	if w.answered {
+		if owner.Approval = w.answer(); encodedLength(result) > maxResultChars-ownerReserve {
+			owner.Approval = nil
+		}
+	}
+	if owner.Approval != nil {
+		*wake = cmp.Or(*wake, wakeApproval)
+		w.told(w.Commanders.TellApproval(w.ctx, w.agent, owner.Approval.ID))
+	}
+	if owner.Messages = w.messages(result); len(owner.Messages) > 0 {
+		*wake = cmp.Or(*wake, wakeMessage)
 	}
 }
 
 // step returns the wait's result, or nil when the seats should be read again.
-func (w *waiter) step() (any, error) {
+func (w *waiter) step() (tidings, error) {
 	if ended := w.agent.Ended(w.role); ended != nil {
 		news := &matches.News{}
 		if err := json.Unmarshal(ended.Farewell, news); err != nil {
 			return nil, err
 		}
-		return w.tell(ended, commanders.Ended, matchNews{phaseMatch, news}), nil
+		w.tell(ended, commanders.Ended)
+		return &matchNews{Phase: phaseMatch, News: news}, nil
 	}
-	if seat := w.agent.Open(w.role); seat != nil {
+	if seat := w.open(); seat != nil {
 		return w.onSeat(seat)
 	}
-	if !time.Now().Before(w.deadline) {
-		return w.unseated()
+	state, err := w.unseated()
+	if err != nil {
+		return nil, err
+	}
+	if w.lostSeat() {
+		state.Wake, state.Instruction = wakeUnseated, unseatedInstruction
+	}
+	if state.fresh {
+		w.told(w.Commanders.TellReserved(w.ctx, w.agent, w.role))
+	}
+	if state.fresh || state.Wake != "" || !time.Now().Before(w.deadline) {
+		return state, nil
 	}
 	timed, cancel := context.WithDeadline(w.ctx, w.deadline)
 	defer cancel()
@@ -123,73 +202,4 @@ func (w *waiter) pause(ctx context.Context) error {
 	case <-time.After(poll):
 	}
 	return nil
-}
-
-// onSeat parks the wait on the match, which counts it as presence, and ends it if the credential goes.
-func (w *waiter) onSeat(seat *commanders.Seat) (any, error) {
-	deadline := w.deadline
-	if !seat.Started && seat.Told < commanders.Seated {
-		deadline = time.Now() // the seating is news enough
-	}
-	parked, end := context.WithCancelCause(w.ctx)
-	defer end(nil)
-	var watching sync.WaitGroup
-	if time.Until(deadline) > 0 {
-		watching.Go(func() { w.watchCredential(parked, end) })
-	}
-	result, err := cluster.Wait.CallWith(parked, w.Router, w.at(seat), func() matches.WaitRequest {
-		return matches.WaitRequest{Caller: seat.Caller, Millis: time.Until(deadline).Milliseconds(), Until: w.until, SawStart: seat.Told >= commanders.Started}
-	})
-	// A result that has come is kept even if the wait was being ended: its events are handed over only once.
-	if err != nil && parked.Err() != nil {
-		err = context.Cause(parked)
-	}
-	end(nil)
-	watching.Wait()
-	switch {
-	case errors.Is(err, cluster.ErrEnded), errors.Is(err, errRegranted):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	}
-	// Nothing is told to a credential that was revoked while it waited, even if the wake-up was lost.
-	if err := w.refresh(); err != nil {
-		return nil, err
-	}
-	switch {
-	case result.Ended:
-		return w.tell(seat, commanders.Ended, matchNews{phaseMatch, result.News}), nil
-	case result.News != nil:
-		return w.tell(seat, commanders.Started, matchNews{phaseMatch, result.News}), nil
-	default:
-		return w.tell(seat, commanders.Seated, waitingState(seat, result.Readiness)), nil
-	}
-}
-
-// watchCredential works on its own copy of the call, since refresh writes to it.
-func (w *waiter) watchCredential(parked context.Context, end context.CancelCauseFunc) {
-	own := *w.call
-	own.ctx = parked
-	for {
-		err := w.pause(parked)
-		if parked.Err() != nil {
-			return
-		}
-		if err == nil {
-			err = own.refresh()
-		}
-		if err != nil && !fault.Is(err, fault.Internal) {
-			end(err)
-		} else if own.grant() != w.granted {
-			end(errRegranted)
-		}
-	}
-}
-
-// tell returns a result that carries a notice. If that cannot be noted, the next wait carries it again.
-func (w *waiter) tell(seat *commanders.Seat, notice commanders.Notice, result any) any {
-	if err := w.Commanders.Tell(w.ctx, w.agent, seat, notice); err != nil && w.ctx.Err() == nil {
-		w.Log.Warn("a notice was not marked as told", "match", seat.Match, "error", err)
-	}
-	return result
 }

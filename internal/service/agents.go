@@ -5,7 +5,7 @@ import "github.com/seatline/seatline/internal/agentapi"
 func (r *replica) mountAgents() error {
 	r.background.Go(func() { r.commanders.FollowChanges(r.life) })
 	agentapi.Mount(r.mux, agentapi.Deps{
-		Tenants: r.tenants, Commanders: r.commanders, Practice: r.practice, PracticeWait: r.PracticeWait,
+		Tenants: r.tenants, Commanders: r.commanders, Lobby: r.lobby, Practice: r.practice, PracticeWait: r.PracticeWait,
 		Router: r.router, Ephemeral: r.ephemeral, PublicURL: r.PublicURL, Stopping: r.stopping, Log: r.Log,
 	})
 	return nil

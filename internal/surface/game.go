@@ -2,6 +2,7 @@ package surface
 
 import (
 	"embed"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -17,10 +18,10 @@ var texts = template.Must(template.New("").
 
 func last(values []string) string { return values[len(values)-1] }
 
-// game is a manifest as the texts see it: with only the modes that are served.
+// game is a manifest as the texts see it.
 type game struct {
 	*manifest.Manifest
-	// Each mode is nil unless it is served.
+	// Each mode is nil unless the game declares it.
 	Policy   *manifest.PolicyMode
 	Practice *manifest.PracticeMode
 	Pool     *manifest.PoolMode
@@ -36,17 +37,11 @@ type game struct {
 
 func newGame(m *manifest.Manifest) *game {
 	g := &game{Manifest: m, ActLimit: actLimit(m), Reference: m.ID + "-reference", intentsOf: map[string][]manifest.Intent{}}
-	g.JS, g.WASM = serves(m, "js"), serves(m, "wasm")
-	if g.JS || g.WASM {
-		g.Policy = m.Control.Policy
+	g.Policy, g.Practice, g.Pool = m.Control.Policy, m.Control.Practice, m.Control.Pool
+	if g.Policy != nil {
+		g.JS, g.WASM = slices.Contains(g.Policy.Runtimes, "js"), slices.Contains(g.Policy.Runtimes, "wasm")
 	}
-	if serves(m, "practice") {
-		g.Practice = m.Control.Practice
-	}
-	if serves(m, "pool") {
-		g.Pool = m.Control.Pool
-	}
-	if g.JS && serves(m, "starters") {
+	if g.JS {
 		g.Starters = m.Starters
 	}
 	for _, in := range m.Intents {

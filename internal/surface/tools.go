@@ -1,6 +1,10 @@
 package surface
 
-import "github.com/seatline/seatline/internal/manifest"
+import (
+	"slices"
+
+	"github.com/seatline/seatline/internal/manifest"
+)
 
 // Tool is one entry of the MCP tool list. None is destructive: an intent adds to a match's record,
 // and a deploy adds a version to the commander's library.
@@ -65,7 +69,7 @@ func tools(g *game) []Tool {
 		Description: "In the lobby, say that you are ready to play; then call game_wait. Call it again for each match.",
 		InputSchema: closedObject(role).json(),
 	}}
-	return append(list, policyTools(g, role)...)
+	return slices.Concat(list, modeTools(m, role), policyTools(g, role))
 }
 
 func observeTool(m *manifest.Manifest, role property) Tool {

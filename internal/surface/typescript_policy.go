@@ -52,7 +52,7 @@ func (b *tsWriter) policyABI(m *manifest.Manifest) {
 	}
 	b.WriteString(tsModes + "\n/** All that a policy can define. */\n" +
 		"export type Policy = { think: Think; init?: Init; " + detail + "modes?: Modes; defaultDirective?: DefaultDirective };\n")
-	if serves(m, "js") && serves(m, "starters") {
+	if len(newGame(m).Starters) > 0 {
 		b.WriteString(tsStarter)
 	}
 }

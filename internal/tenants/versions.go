@@ -2,7 +2,6 @@ package tenants
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"time"
@@ -72,7 +71,7 @@ func (s *Service) RegisterHosted(ctx context.Context, t store.Tenant, manifestJS
 		return Registration{}, fault.New(fault.Conflict,
 			"version %q of %s is registered %s, and versions never change; give this manifest a new version", m.Version, m.ID, other)
 	}
-	return Registration{VersionDetail: stored, Created: created, Warnings: warnings(m)}, nil
+	return Registration{VersionDetail: stored, Created: created, Warnings: m.Warnings()}, nil
 }
 
 // createVersion reports false if another call stored the version first.
@@ -113,21 +112,6 @@ func (v VersionInfo) difference(manifestDigest, moduleDigest []byte) string {
 		return "with a module"
 	}
 	return "with another module"
-}
-
-// Where a feature is declared, if not as a mode of its own name.
-var featurePaths = map[string]string{"wasm": "control.policy.runtimes", "starters": "starters"}
-
-func warnings(m *manifest.Manifest) []manifest.Problem {
-	all := m.Warnings()
-	for _, feature := range surface.Unserved(m) {
-		all = append(all, manifest.Problem{
-			Path:  cmp.Or(featurePaths[feature], "control."+feature),
-			Cause: "the service does not serve " + feature + ", so agents are not offered it",
-			Fix:   "remove it, or make sure that the game can be played without it",
-		})
-	}
-	return all
 }
 
 // DescribeVersion returns a registered version, whether or not it was ever promoted.

@@ -54,13 +54,12 @@ func TestARefusedManifestListsEveryProblemAndMakesNoGame(t *testing.T) {
 	requireRefusal(t, err, fault.NotFound, "no such game")
 }
 
-func TestRegisterWarnsOfFreeTextAndUnservedModes(t *testing.T) {
+func TestRegisterWarnsOfFreeText(t *testing.T) {
 	s := New(storetest.New(t))
 	test, _ := newStudio(t, s, "acme")
-	data := bytes.Replace(tenantstest.Manifest("duel", "1", "note"), []byte(`"control": {`), []byte(`"control": {"pausable": {}, `), 1)
-	r, err := s.Register(t.Context(), test.Tenant, data)
+	r, err := s.Register(t.Context(), test.Tenant, tenantstest.Manifest("duel", "1", "note"))
 	require.NoError(t, err)
-	assert.Equal(t, []string{"observation.note", "control.pausable"}, convert(r.Warnings, func(p manifest.Problem) string { return p.Path }))
+	assert.Equal(t, []string{"observation.note"}, convert(r.Warnings, func(p manifest.Problem) string { return p.Path }))
 }
 
 func TestVersionIsCachedPerStudioAndKeepsItsOrder(t *testing.T) {

@@ -9,15 +9,12 @@ import (
 	"github.com/seatline/seatline/internal/surface"
 )
 
-func TestScopesAndUnserved(t *testing.T) {
+func TestScopes(t *testing.T) {
 	all := samples(t)
 	assert.Equal(t, []string{"act"}, surface.Scopes(all["no policy"]))
 	assert.Equal(t, []string{"act", "policy", "practice", "publish"}, surface.Scopes(all["wasm only"]))
 	assert.Equal(t, []string{"act", "policy"}, surface.Scopes(all["small"]))
-
-	assert.Empty(t, surface.Unserved(all["small"]))
-	assert.Equal(t, []string{"sequence", "stream", "chat", "pausable", "signals"},
-		surface.Unserved(all["every mode"]))
+	assert.Equal(t, []string{"act", "policy", "practice", "publish", "say"}, surface.Scopes(all["every mode"]))
 }
 
 // readable returns every text that an agent can reach, by where it is.
@@ -37,7 +34,6 @@ func readable(t *testing.T, s *surface.Surface) map[string]string {
 
 func TestTextsNameOnlyWhatIsListed(t *testing.T) {
 	named := regexp.MustCompile(`\b(?:game|policy|practice|pool)_[a-z_]+|playerthree-[a-z-]+`)
-	unserved := regexp.MustCompile(`(?i)\b(sequence|signal|supervised|chat|pause)s?\b`)
 	for name, m := range samples(t) {
 		if name == "huge" {
 			continue // the same texts, many more times
@@ -52,7 +48,6 @@ func TestTextsNameOnlyWhatIsListed(t *testing.T) {
 		}
 		for place, text := range readable(t, s) {
 			assert.Subset(t, listed, named.FindAllString(text, -1), "%s: %s", name, place)
-			assert.Empty(t, unserved.FindString(text), "%s: %s", name, place)
 		}
 	}
 }
