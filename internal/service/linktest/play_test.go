@@ -90,6 +90,24 @@ func TestBothEndsAndAReplayAgreeOnARuledMatch(t *testing.T) {
 	assert.EqualValues(t, result.GetTicks(), rebuilt.Digests)
 }
 
+func TestAnAgentsSequenceIsExactAndItsSeatCanGoToAHuman(t *testing.T) {
+	t.Parallel()
+	studio := open(st.Start(t))
+	ada := studio.Commander("Ada")
+	g, agent := studio.PlayFull(&pb.CreateMatchRequest{Assignments: []*pb.Assignment{ada.Seat("red", "lead")}}), ada.Agent()
+	agent.Begin()
+	step := func(in, n int) st.Args { return st.Args{"in": in, "intents": []st.Args{add(n)}} }
+	agent.OK("game_sequence", st.Args{"steps": []st.Args{step(0, 1), step(3, 2), step(200, 3)}})
+	g.Until("two steps are played", func(s *st.State) bool { return len(s.Applied) == 2 })
+	g.Do(func(s *st.State) { assert.EqualValues(t, 3, s.Context.Tick-s.Context.Decided) })
+
+	_, err := g.Assign(t.Context(), human("red", "lead"))
+	require.NoError(t, err)
+	g.Until("a human has the seat", func(s *st.State) bool { return s.Seats[lead("red")].Controller == "human" })
+	require.NoError(t, submit(t, g, lead("red"), st.Args{"kind": "finish"}))
+	assert.Equal(t, "win", g.End().GetTeams()[0].GetOutcome())
+}
+
 func TestLockstepGoesOnOnceASignalIsJudged(t *testing.T) {
 	t.Parallel()
 	studio := open(st.Start(t))
