@@ -39,7 +39,7 @@ func (v *Visit) fail(err error) {
 	page, level := Page{Title: "That did not work", Status: Status(err)}, slog.LevelDebug
 	switch {
 	case page.Status == http.StatusNotFound:
-		page.Title = "Nothing to see here"
+		page.Title = "That is not available"
 	case page.Status >= http.StatusInternalServerError && v.Context().Err() == nil:
 		page.Title, level = "Something went wrong", slog.LevelError
 	}

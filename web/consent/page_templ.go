@@ -307,7 +307,7 @@ func reading(p *view, fields []string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(fields) == 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<p class=\"hint\">The studio's guides, the state of the game and your own messages. No field of the game can hold a sentence from another player.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<p class=\"hint\">The studio's guides, the state of the game and your own messages. This game sends it no free text.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

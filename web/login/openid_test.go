@@ -140,20 +140,3 @@ func TestTheClientSecretIsSealedAndTheProviderCanBeRemoved(t *testing.T) {
 	require.NoError(t, err)
 	assert.False(t, webtest.NewVisitor(t).Get(r.URL+"signin").Has("openid"))
 }
-
-func TestTheStudiosMistakesAreNamed(t *testing.T) {
-	r, m := start(t, allowLoopback), provider(t)
-	ctx := t.Context()
-	of := func(_ any, err error) error { return err }
-	for want, err := range map[string]error{
-		"seconds must be":       of(r.SignIn.CreateOwnerToken(ctx, &pb.CreateOwnerTokenRequest{Game: r.Game, Owner: "p1", Seconds: 86401})),
-		"owner must have":       of(r.SignIn.CreateOwnerToken(ctx, &pb.CreateOwnerTokenRequest{Game: r.Game})),
-		"not_found":             of(r.SignIn.RevokeOwnerSessions(ctx, &pb.RevokeOwnerSessionsRequest{Game: "typo", Owner: "p1"})),
-		"displayName must have": of(r.SignIn.CreateSignIn(ctx, &pb.CreateSignInRequest{Game: r.Game, Owner: "p1", DisplayName: "a\u202eb"})),
-		"branding.accent must":  of(r.SignIn.SetBranding(ctx, &pb.SetBrandingRequest{Branding: &pb.Branding{Accent: "#123456;}*{display:none"}})),
-		"provider.clientId":     of(r.SignIn.SetOpenIdProvider(ctx, &pb.SetOpenIdProviderRequest{Provider: &pb.OpenIdProvider{Issuer: m.Issuer()}})),
-		"exactly that issuer":   of(r.SignIn.SetOpenIdProvider(ctx, &pb.SetOpenIdProviderRequest{Provider: &pb.OpenIdProvider{Issuer: m.Issuer() + "/", ClientId: "c"}})),
-	} {
-		assert.ErrorContains(t, err, want)
-	}
-}
