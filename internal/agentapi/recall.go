@@ -53,9 +53,7 @@ func (e *edge) reconsider(r *request, result mcp.Result, err error) {
 	if slices.ContainsFunc(fresh.Seats, func(seat commanders.Seat) bool { return !seat.Ended }) && !e.Commanders.Unchanged(r.agent) {
 		return
 	}
-	if err != nil || fresh.Version() != r.agent.Version() {
-		r.again.Store(fresh)
-	}
+	r.again.Store(fresh)
 }
 
 func isLobbyState(result mcp.Result) bool {
