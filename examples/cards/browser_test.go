@@ -15,7 +15,7 @@ import (
 func TestScriptsPassTheTypeChecker(t *testing.T) { tabletest.CheckTypes(t, "static/cards.js") }
 
 func TestThePageInABrowser(t *testing.T) {
-	_, h := hosted(t, Lineup{Sides: 5, Allies: true, Options: `{"hull":6}`})
+	h := hosted(t, Lineup{Sides: 5, Allies: true, Options: `{"hull":6}`})
 	b, agent := webtest.Open(t), h.Agent()
 	b.Go(h.URL)
 	tabletest.Says(t, b, "notice", "Waiting for the agent")

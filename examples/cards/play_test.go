@@ -25,13 +25,13 @@ func marking(team Team) string {
 	return fmt.Sprintf(`{"hull":30,"mark":{"team":%q,"id":%q}}`, team, markedCard)
 }
 
-func hosted(t *testing.T, lineup Lineup) (*servicetest.Service, *tabletest.Hosted) {
+func hosted(t *testing.T, lineup Lineup) *tabletest.Hosted {
 	t.Parallel()
 	g, err := Table(lineup)
 	require.NoError(t, err)
 	g.Match.Seed = new(firstSeed)
 	s := servicetest.Start(t)
-	return s, tabletest.Host(t, s, s.Studio("acme"), g)
+	return tabletest.Host(t, s, s.Studio("acme"), g)
 }
 
 func handOf(turn servicetest.Result, i int) PlayIntent {
@@ -39,7 +39,7 @@ func handOf(turn servicetest.Result, i int) PlayIntent {
 }
 
 func TestAnAgentPlaysByHandBesideAnAlly(t *testing.T) {
-	_, h := hosted(t, Lineup{Sides: 5, Allies: true, Options: `{"hull":3}`})
+	h := hosted(t, Lineup{Sides: 5, Allies: true, Options: `{"hull":3}`})
 	agent, id := h.Agent(), h.MatchID()
 	agent.OK("game_ready", nil)
 	turn := tabletest.Turn(t, agent)
@@ -62,7 +62,7 @@ func TestAnAgentPlaysByHandBesideAnAlly(t *testing.T) {
 }
 
 func TestTheSkillsPracticeRunWorks(t *testing.T) {
-	_, h := hosted(t, Lineup{})
+	h := hosted(t, Lineup{})
 	agent := h.Agent()
 	result := agent.OK("practice_run", tabletest.Quoted(t, agent, "cards-strategy", `{"opponent"`))
 	assert.Contains(t, []any{"win", "loss"}, result.Get("outcome"), result.Text)
@@ -70,7 +70,7 @@ func TestTheSkillsPracticeRunWorks(t *testing.T) {
 }
 
 func TestAStoppedTableAbortsItsMatch(t *testing.T) {
-	_, h := hosted(t, Lineup{Sides: 3})
+	h := hosted(t, Lineup{Sides: 3})
 	id := h.MatchID()
 	h.Stop()
 	assert.Equal(t, "aborted", h.Studio.Match(id).GetResult().GetDisposition())
@@ -79,7 +79,7 @@ func TestAStoppedTableAbortsItsMatch(t *testing.T) {
 func TestThePageHasOneHandAndNoSeed(t *testing.T) {
 	for team, shown := range map[Team]bool{TeamRed: true, TeamGreen: false} {
 		t.Run(string(team), func(t *testing.T) {
-			_, h := hosted(t, Lineup{Allies: true, Options: marking(team)})
+			h := hosted(t, Lineup{Allies: true, Options: marking(team)})
 			h.Shows("scene.view.round", 1.0)
 			assert.Equal(t, shown, strings.Contains(h.Shown().Text, markedCard))
 			assert.NotContains(t, h.Shown().Text, fmt.Sprint(firstSeed))
