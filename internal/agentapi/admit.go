@@ -49,7 +49,7 @@ func (e *edge) admit(r *http.Request) (req *request, err error) {
 			return nil, err
 		}
 	}
-	if tenants.Handle(req.agent.Slug, req.agent.Tenant.Env) != chi.URLParam(r, "studio") || req.agent.Game != chi.URLParam(r, "game") {
+	if !belongs(req.agent, r) {
 		return nil, commanders.ErrBadToken
 	}
 
@@ -72,4 +72,9 @@ func (e *edge) authenticate(req *request) (err error) {
 	req.recalled = false
 	req.agent, err = e.Commanders.Authenticate(req.http, req.token)
 	return err
+}
+
+// belongs reports whether an agent is of the game in a request's URL.
+func belongs(agent *commanders.Agent, r *http.Request) bool {
+	return tenants.Handle(agent.Slug, agent.Tenant.Env) == chi.URLParam(r, "studio") && agent.Game == chi.URLParam(r, "game")
 }

@@ -5,6 +5,8 @@
 // any request, on every revision of the protocol. Only a call that goes straight to a running match may use
 // what the replica recalls of its agent, and it is served again if the match turns out to have ended.
 //
+// A program can hold a WebSocket at /g/{studio}/{game}/stream instead, which is one wait after another, and acts.
+//
 // A refusal of the credential is HTTP 401. Every other refusal is a tool error with a code from the closed
 // set, and no error quotes its input.
 package agentapi

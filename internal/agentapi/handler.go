@@ -60,6 +60,7 @@ func Mount(r chi.Router, d Deps) {
 	e.servers, _ = lru.New[string, *mcp.Server](keptServers) // fails only for a size below one
 	e.plain, e.streaming = e.sdkHandler(true), e.sdkHandler(false)
 	r.Handle("/g/{studio}/{game}/mcp", e)
+	r.Method(http.MethodGet, "/g/{studio}/{game}/stream", &streams{edge: e})
 }
 
 func (e *edge) sdkHandler(plain bool) http.Handler {

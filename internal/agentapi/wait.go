@@ -29,7 +29,7 @@ const (
 	wakeUnseated = "unseated"
 )
 
-var errStopping = fault.New(fault.Busy, "this replica is stopping; call game_wait again")
+var errStopping = fault.New(fault.Busy, "this replica is stopping; call game_wait again, or connect again")
 
 // tidings are the result of a wait: a lobby state, or a match's news.
 type tidings interface {
@@ -43,6 +43,8 @@ type matchNews struct {
 	Seat *matches.SeatID `json:"seat,omitzero"`
 	fromOwner
 	*matches.News
+
+	ended bool
 }
 
 func (n *matchNews) slots() (*string, *fromOwner)  { return &n.Wake, &n.fromOwner }
@@ -165,7 +167,7 @@ func (w *waiter) step() (tidings, error) {
 			return nil, err
 		}
 		w.tell(ended, commanders.Ended)
-		return &matchNews{Phase: phaseMatch, News: news}, nil
+		return &matchNews{Phase: phaseMatch, News: news, ended: true}, nil
 	}
 	if seat := w.open(); seat != nil {
 		return w.onSeat(seat)

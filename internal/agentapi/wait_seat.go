@@ -51,7 +51,7 @@ func (w *waiter) onSeat(seat *commanders.Seat) (tidings, error) {
 	if err := w.reread(); err != nil {
 		return nil, err
 	}
-	news := &matchNews{Phase: phaseMatch, News: result.News}
+	news := &matchNews{Phase: phaseMatch, News: result.News, ended: result.Ended}
 	switch {
 	case result.Ended:
 		w.tell(seat, commanders.Ended)
