@@ -15,3 +15,6 @@ DELETE FROM connections old WHERE old.commander = @commander AND old.id <> ALL (
 
 -- name: HasCommanderToken :one
 SELECT EXISTS (SELECT FROM commander_tokens WHERE commander = @commander);
+
+-- name: DropUnredeemedCodes :exec
+DELETE FROM authorizations WHERE commander = @commander AND connection = '';

@@ -19,6 +19,7 @@ SELECT * FROM matches WHERE game = @game AND ended_at IS NULL AND id < @before O
 
 -- name: GetRoster :many
 SELECT s.team, s.role, s.controller, s.commander, s.pool_entry, coalesce(c.name, publisher.name, '')::text AS name, s.settings, s.ready, m.revision,
+       ARRAY(SELECT DISTINCT g.team FROM spectator_grants g WHERE g.match = @match AND g.delay > 0)::text[] AS recorded,
        s.owner, s.owner_control, s.tenure, s.lead, s.benched, s.benched_as, m.attachment,
        coalesce(c.harness, '')::text AS harness, coalesce(c.model, '')::text AS model, coalesce(c.isolation, false)::boolean AS isolation,
        -- The name and the verified domain of the role's newest connection, or nothing.

@@ -25,6 +25,7 @@ var (
 	Console      = onMatch("console", (*matches.Match).Console)
 	AnswerMove   = onMatch("answerMove", (*matches.Match).AnswerMove)
 	Rule         = onMatch("rule", (*matches.Match).Rule)
+	Watch        = onMatch("watch", (*matches.Match).Watch)
 	Abort        = onMatch("abort", (*matches.Match).Abort)
 	syncRoster   = onMatch("sync", (*matches.Match).Sync)
 )

@@ -1,6 +1,7 @@
 package commanders
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/seatline/seatline/internal/store"
@@ -37,5 +38,5 @@ func revokeAll(ctx context.Context, q *db.Queries, id string) error {
 	if _, err := q.PruneConnections(ctx, db.PruneConnectionsParams{Commander: id, Keep: 0}); err != nil {
 		return err
 	}
-	return q.DeleteSeatTokens(ctx, id)
+	return cmp.Or(q.DropUnredeemedCodes(ctx, id), q.DeleteSeatTokens(ctx, id))
 }

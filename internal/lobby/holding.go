@@ -32,7 +32,7 @@ func (h Holding) Roster(ctx context.Context) (roster matches.Roster, err error) 
 		return roster, err
 	}
 	for _, row := range rows {
-		roster.Revision, roster.Attachment = row.Revision, row.Attachment
+		roster.Revision, roster.Attachment, roster.Recorded = row.Revision, row.Attachment, row.Recorded
 		if row.HasDeadline {
 			// The database says how long is left, so that no two clocks are compared.
 			roster.StartBy = time.Now().Add(time.Duration(row.SecondsToStart * float64(time.Second)))
@@ -114,7 +114,7 @@ func (h Holding) Save(ctx context.Context, c matches.Checkpoint) (revision int64
 		if revision, err = q.SaveMatch(ctx, match); err != nil {
 			return err
 		}
-		if err := cmp.Or(h.saveRecord(ctx, q, c), h.saveWorld(ctx, q, c)); err != nil {
+		if err := cmp.Or(h.saveRecord(ctx, q, c), h.saveWorld(ctx, q, c), h.saveViews(ctx, q, c)); err != nil {
 			return err
 		}
 		for seat, memory := range c.Memories {

@@ -27,6 +27,7 @@ func (m *Match) keepTime() {
 		m.reconcile(s)
 	}
 	m.startIfReady()
+	m.reconcileViews()
 	m.callGame()
 	m.checkAbandoned()
 	m.saveIfDue()

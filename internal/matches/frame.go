@@ -40,6 +40,9 @@ func (m *Match) takeFrame(f *pb.Frame) error {
 	for _, e := range f.GetEvents() {
 		m.takeEvent(m.byID[SeatOf(e.GetSeat())], f.GetTick(), e.GetData())
 	}
+	for _, v := range f.GetViews() {
+		m.takeView(f.GetTick(), v)
+	}
 	if f.GetEpisode() != nil {
 		m.takeEpisode(f.GetTick(), f.GetEpisode())
 	}

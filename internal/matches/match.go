@@ -35,6 +35,7 @@ type Match struct {
 	rulings   []Ruling
 	boards    boards
 	world     world
+	views     map[string]*view
 	rest      rest
 	record    record
 	withheld  withheldLog
@@ -66,6 +67,7 @@ func New(cfg Config) *Match {
 		done:      make(chan struct{}),
 		byID:      map[SeatID]*seat{},
 		link:      newLink(cfg),
+		views:     map[string]*view{},
 		sides:     SidesOf(cfg.Alliances),
 		standings: newStandings(cfg.Roster.Seats, snap.Standings),
 		rulings:   slices.Clone(snap.Rulings),

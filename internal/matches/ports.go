@@ -73,6 +73,8 @@ type Roster struct {
 	// Attachment counts the processes that have taken the game's side over.
 	Attachment int64
 	Seats      []Occupant
+	// Recorded are the views that late streams want, by team. The observer's is "".
+	Recorded []string
 }
 
 // Occupant is who sits in a seat.

@@ -50,6 +50,7 @@ func (m *Match) takeRoster(r Roster) {
 		m.adoptIfNew(s)
 		m.reconcile(s)
 	}
+	m.recordViews(r.Recorded)
 	m.revision.Store(r.Revision)
 	m.startIfReady()
 }
@@ -69,7 +70,7 @@ func (m *Match) handOver(old *seat, o Occupant) *seat {
 		s.feed.every = -1 // which replaces the standing request, and so leaves an open decision open
 	}
 	// In lockstep a bot would move before the agent could hear that it has the seat.
-	if o.Ready || m.cfg.Lockstep && m.phase == running {
+	if o.Controller == Agent && (o.Ready || m.cfg.Lockstep && m.phase == running) {
 		s.presence.touch()
 	}
 	return s

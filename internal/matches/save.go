@@ -24,6 +24,8 @@ type Checkpoint struct {
 	Worlds     []SavedWorld
 	KeptWorlds int
 	Episodes   []*pb.Episode
+	// Views are new shots, by team.
+	Views map[string][]Shot
 	// Memories are policies' states, from a holder that is letting go.
 	Memories map[SeatID][]byte
 	// Sleep, if not 0, frees the match's lease, and says when it must be taken up again at the latest.
@@ -97,7 +99,7 @@ func (m *Match) saveIfDue() {
 func (m *Match) checkpoint() Checkpoint {
 	return Checkpoint{
 		Snapshot: m.snapshot(), First: m.record.stored, Entries: m.record.tail, End: m.ending,
-		Worlds: m.world.checkpoints, KeptWorlds: int(m.cfg.Persistent.GetCheckpoints()), Episodes: m.world.episodes,
+		Worlds: m.world.checkpoints, KeptWorlds: int(m.cfg.Persistent.GetCheckpoints()), Episodes: m.world.episodes, Views: m.unsavedViews(),
 	}
 }
 
@@ -131,6 +133,7 @@ func (m *Match) saved(r saveResult) {
 	}
 	m.record.trim(len(r.Entries), r.Snapshot.Entries)
 	m.world.trim(r.Checkpoint)
+	m.trimViews(r.Views)
 	m.sendRulings(len(r.Snapshot.Rulings))
 	m.link.durable, m.saver.stored = r.Snapshot.Seq, m.saver.begun
 	if m.saver.advanced != nil {

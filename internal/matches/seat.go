@@ -67,10 +67,11 @@ func resumeSeat(cfg Config, o Occupant) *seat {
 	s := newSeat(o, newRates(cfg), newLedger(saved.Receipts))
 	s.events, s.deploys.resume, s.pause = newEventQueue(saved.Events, saved.EventsDropped), saved.Policy, saved.Pause
 	s.activity, s.sequence, s.signalled, s.episode = saved.Activity.clone(), sequence{SequenceStatus: saved.Sequence, last: saved.SequenceEnds}, saved.Signalled, saved.Episode
-	if s.sequence.running() && cfg.Snapshot.Attachment != cfg.Roster.Attachment {
+	if s.sequence.running() && (cfg.Hosted || cfg.Snapshot.Attachment != cfg.Roster.Attachment) {
 		s.sequence.State = sequenceStopped // it died with the game's process
 	}
 	switch {
+	case o.Controller != Agent:
 	case saved.Away && saved.Readiness != Waiting:
 		s.presence.until = time.Now()
 	case !saved.Away && (cfg.Epoch > 1 || o.Ready):

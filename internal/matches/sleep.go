@@ -82,9 +82,11 @@ func (m *Match) sleepIfIdle() {
 	}
 	away := m.gameAway()
 	busy := func(s *seat) bool {
-		return s.presence.present() || s.move != nil || s.policy != nil && s.policy.thinking || !away && s.deploys.adopting > 0
+		// A hosted game stops with its match, and would lose the sequence.
+		return s.presence.present() || m.cfg.Hosted && s.sequence.running() ||
+			s.move != nil || s.policy != nil && s.policy.thinking || !away && s.deploys.adopting > 0
 	}
-	if !away && (!m.link.idle || m.link.commands.unconfirmed()) || m.saver.failing || slices.ContainsFunc(m.seats, busy) {
+	if !away && (!m.link.idle || m.link.commands.unconfirmed()) || m.saver.failing || m.watched() || slices.ContainsFunc(m.seats, busy) {
 		m.alarm.ringBy(time.Now().Add(m.sleepAfter() / 4))
 		return
 	}

@@ -1,10 +1,18 @@
 package service
 
-import "github.com/seatline/seatline/internal/studioapi"
+import (
+	"github.com/seatline/seatline/internal/spectators"
+	"github.com/seatline/seatline/internal/studioapi"
+)
 
 func (r *replica) mountStudios() error {
+	hub := &spectators.Hub{Store: r.Store, Router: r.router, Log: r.Log}
+	r.background.Go(func() {
+		<-r.life.Done()
+		hub.Wait()
+	})
 	studioapi.Mount(r.mux, studioapi.Deps{
-		Tenants: r.tenants, Commanders: r.commanders, Lobby: r.lobby, SignIn: r.signin, Owners: r.owners, Ephemeral: r.ephemeral,
+		Tenants: r.tenants, Commanders: r.commanders, Lobby: r.lobby, SignIn: r.signin, Owners: r.owners, Ephemeral: r.ephemeral, Spectators: hub,
 		Practice: r.practice, Router: r.router, PublicURL: r.PublicURL.String(), Stopping: r.stopping, Log: r.Log,
 	})
 	return nil

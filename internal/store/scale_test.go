@@ -15,7 +15,7 @@ import (
 // crowd copies each of the owner's rows a thousand times, for other commanders and matches that sort first.
 const crowd = `DO $$ DECLARE name text; BEGIN
 	FOREACH name IN ARRAY '{commanders,commander_tokens,ready_marks,policies,pool_entries,practice_runs,matches,seats,record_chunks,
-		connections,access_tokens,reservations,approvals,usage_reports,sights,checkpoints,episodes,policy_memories}'::text[] LOOP
+		connections,access_tokens,reservations,approvals,usage_reports,sights,checkpoints,episodes,policy_memories,spectator_grants,view_chunks}'::text[] LOOP
 		EXECUTE format($q$INSERT INTO %1$I SELECT copy.* FROM %1$I t, generate_series(1, 1000) n, json_populate_record(t, json_build_object(
 			'id', n || (to_json(t)->>'id'), 'match', n || (to_json(t)->>'match'), 'commander', n || 'x', 'owner', n,
 			'connection', n || 'x', 'digest', n::text, 'human_digest', n || (to_json(t)->>'match'), 'token_digest', n || (to_json(t)->>'match'))) copy$q$, name);

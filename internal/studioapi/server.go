@@ -23,6 +23,7 @@ import (
 	"github.com/seatline/seatline/internal/owners"
 	"github.com/seatline/seatline/internal/practice"
 	"github.com/seatline/seatline/internal/signin"
+	"github.com/seatline/seatline/internal/spectators"
 	"github.com/seatline/seatline/internal/tenants"
 )
 
@@ -43,6 +44,7 @@ type Deps struct {
 	SignIn     *signin.Service
 	Owners     *owners.Service
 	Ephemeral  *ephemeral.Backend
+	Spectators *spectators.Hub
 	// Stopping ends when the replica is about to stop, and its links should move to another.
 	Stopping context.Context
 	// PublicURL is the service's address as agents reach it.
@@ -61,11 +63,13 @@ func Mount(r chi.Router, d Deps) {
 	seatlinev1connect.RegisterPolicyServiceHandler(server, policyService{d.Commanders, d.Practice})
 	seatlinev1connect.RegisterPoolServiceHandler(server, poolService{d.Commanders})
 	seatlinev1connect.RegisterSimulatorServiceHandler(server, simulatorService{d.Practice, d.Stopping})
+	seatlinev1connect.RegisterSpectatorServiceHandler(server, spectatorService{d.Lobby, d.PublicURL})
 	connecthttp.Mount(routes{r}, server,
 		connecthttp.WithCodecs(connectproto.NewBinaryCodec(), newStrictJSON()),
 		connecthttp.WithConditionalOptions(sizeLimit))
 	mountLink(r, d)
 	mountOwners(r, d)
+	r.With(anyOrigin).Handle(spectatePath, spectate(d))
 
 	// The schema is public, so reflection needs no key.
 	reflection := connect.NewServer()

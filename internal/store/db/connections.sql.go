@@ -54,6 +54,15 @@ func (q *Queries) DeleteConnection(ctx context.Context, arg DeleteConnectionPara
 	return result.RowsAffected(), nil
 }
 
+const dropUnredeemedCodes = `-- name: DropUnredeemedCodes :exec
+DELETE FROM authorizations WHERE commander = $1 AND connection = ''
+`
+
+func (q *Queries) DropUnredeemedCodes(ctx context.Context, commander string) error {
+	_, err := q.db.Exec(ctx, dropUnredeemedCodes, commander)
+	return err
+}
+
 const hasCommanderToken = `-- name: HasCommanderToken :one
 SELECT EXISTS (SELECT FROM commander_tokens WHERE commander = $1)
 `

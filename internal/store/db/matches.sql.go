@@ -174,6 +174,7 @@ func (q *Queries) GetMatch(ctx context.Context, match string) (Match, error) {
 
 const getRoster = `-- name: GetRoster :many
 SELECT s.team, s.role, s.controller, s.commander, s.pool_entry, coalesce(c.name, publisher.name, '')::text AS name, s.settings, s.ready, m.revision,
+       ARRAY(SELECT DISTINCT g.team FROM spectator_grants g WHERE g.match = $1 AND g.delay > 0)::text[] AS recorded,
        s.owner, s.owner_control, s.tenure, s.lead, s.benched, s.benched_as, m.attachment,
        coalesce(c.harness, '')::text AS harness, coalesce(c.model, '')::text AS model, coalesce(c.isolation, false)::boolean AS isolation,
        -- The name and the verified domain of the role's newest connection, or nothing.
@@ -204,6 +205,7 @@ type GetRosterRow struct {
 	Settings       []byte
 	Ready          bool
 	Revision       int64
+	Recorded       []string
 	Owner          string
 	OwnerControl   bool
 	Tenure         int32
@@ -240,6 +242,7 @@ func (q *Queries) GetRoster(ctx context.Context, match string) ([]GetRosterRow, 
 			&i.Settings,
 			&i.Ready,
 			&i.Revision,
+			&i.Recorded,
 			&i.Owner,
 			&i.OwnerControl,
 			&i.Tenure,

@@ -400,6 +400,17 @@ type SimulatorOffer struct {
 	Until    time.Time
 }
 
+type SpectatorGrant struct {
+	StudioID    string
+	Env         string
+	Match       string
+	ID          string
+	Digest      []byte
+	Team        string
+	Delay       int32
+	WaitsForEnd bool
+}
+
 type Studio struct {
 	ID        string
 	Slug      string
@@ -434,6 +445,16 @@ type UsageReport struct {
 	OutputTokens *float64
 	CostUsd      *float64
 	LatencyMs    *float64
+}
+
+type ViewChunk struct {
+	StudioID string
+	Env      string
+	Match    string
+	Team     string
+	First    int64
+	Shots    []byte
+	StoredAt time.Time
 }
 
 type Worker struct {
