@@ -22,7 +22,7 @@ type rule struct{ from, to, why string }
 
 const (
 	pure  = "internal/(matches|manifest|surface|policyrunner|fault|commanders/settings)"
-	edges = "internal/(agentapi|studioapi|service|dev)"
+	edges = "internal/(agentapi|studioapi|oauth|service|dev)|web"
 )
 
 var rules = []rule{
@@ -31,11 +31,12 @@ var rules = []rule{
 		"the rules of a match know no SQL, HTTP or MCP, so that anything can run them; take an interface instead"},
 	{"internal/manifest", "gen|internal/(surface|matches|policyrunner|commanders)", "the manifest is the bottom layer"},
 	{"internal/(surface|policyrunner)", "internal/(matches|commanders)", "a match uses surfaces and policies, not the reverse"},
-	{"internal/(store|ephemeral|tenants|commanders|lobby|cluster|practice|hosted)", edges + "|github.com/(go-chi|modelcontextprotocol)",
+	{"internal/(store|ephemeral|tenants|commanders|lobby|cluster|practice|hosted|owners|signin|spectators|revocations)", edges + "|github.com/(go-chi|modelcontextprotocol)",
 		"the edges call the domain, and map its errors to their transport"},
 	{"internal/(store|tenants|commanders|lobby)", "internal/cluster|connectrpc.com", "the lobby is rows, and works with no worker"},
 	{"internal/agentapi", "internal/studioapi", "an agent's credential must have no path to a studio's calls"},
 	{"internal/studioapi", "internal/agentapi", "the edges share only the domain"},
+	{"internal/agentapi", "internal/(owners|signin)", "an agent's credential must have no path to an owner's calls"},
 	{"sdk|examples", "internal", "a studio builds these outside this module"},
 	{"cmd/(api|worker)", "examples|internal/(dev|store/embedded)", "the service has no game and no database of its own"},
 	{"cmd", "testing|github.com/stretchr|pgregory.net|go.uber.org/goleak|(internal|e2e)/.*test", "test helpers stay out of binaries"},
@@ -64,6 +65,9 @@ func loadGraph(t *testing.T) graph {
 	}
 	// The bundler has a development server, which nothing here starts.
 	delete(g, "github.com/evanw/esbuild/pkg/api")
+	// Fosite links its own mocks, and an exporter that has some too.
+	delete(g, "github.com/ory/fosite/internal")
+	delete(g, "go.opentelemetry.io/otel/exporters/jaeger/internal/third_party/thrift/lib/go/thrift")
 	return g
 }
 
