@@ -4,6 +4,7 @@ import (
 	"github.com/seatline/seatline/web"
 	"github.com/seatline/seatline/web/consent"
 	"github.com/seatline/seatline/web/login"
+	"github.com/seatline/seatline/web/player"
 )
 
 func (r *replica) mountPlayers() error {
@@ -15,5 +16,6 @@ func (r *replica) mountPlayers() error {
 	}
 	login.Mount(pages, r.DevLogin)
 	consent.Mount(pages, r.mountOAuth(), r.owners)
+	player.Mount(r.stopping, pages, r.owners, r.ephemeral)
 	return nil
 }
