@@ -87,7 +87,7 @@ func (p *view) save() error {
 		return p.render(status)
 	}
 	req := &pb.UpdateCommanderRequest{Commander: p.id(), Name: &e.name.Value, Settings: e.settings.Changes()}
-	// Neither can change in a match, where the rest can.
+	// Only what the player changed is sent.
 	if !slices.Equal(e.chosen, p.commander().GetRoles()) {
 		req.Roles = e.chosen
 	}

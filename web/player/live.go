@@ -73,7 +73,7 @@ func (s *site) live(v *web.Visit) error {
 	if why, ok := errors.AsType[ending](err); ok {
 		_ = st.send("event: end\ndata: " + string(why) + "\n\n") // the visitor has gone
 	} else if fault.Is(err, fault.Internal) {
-		s.owners.Commanders.Log.Warn("a player's event stream broke", "error", err)
+		s.log.Warn("a player's event stream broke", "error", err)
 	}
 	return nil
 }

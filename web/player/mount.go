@@ -3,6 +3,7 @@ package player
 import (
 	"context"
 	"embed"
+	"log/slog"
 	"net/http"
 
 	"github.com/seatline/seatline/internal/ephemeral"
@@ -37,12 +38,13 @@ type site struct {
 	owners    *owners.Service
 	ephemeral *ephemeral.Backend
 	stopping  context.Context
+	log       *slog.Logger
 	streams   streams
 }
 
 // Mount adds the page. Its event streams end when stopping does.
 func Mount(stopping context.Context, pages *web.Pages, rosters *owners.Service, backend *ephemeral.Backend) {
-	s := &site{owners: rosters, ephemeral: backend, stopping: stopping}
+	s := &site{owners: rosters, ephemeral: backend, stopping: stopping, log: pages.Log}
 	pages.Assets(assets...)
 	const commander = "commanders/{commander}"
 	for page, tab := range map[string]string{
