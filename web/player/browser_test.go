@@ -108,6 +108,11 @@ func TestAPlayerSupervisesTheirAIAndStopsItInChromium(t *testing.T) {
 
 	acted := agent.Go("game_act", servicetest.Add(7, 13))
 	b.untilText("approvals", "Lapses in")
+	assert.False(t, b.is(`document.getElementById("outcome")`), "the last answer is not shown above the next request")
+	b.is(`document.querySelectorAll("details").forEach((fold) => fold.open = true), scrollTo(0, 9999)`)
+	b.WaitFor("#waiting")
+	b.Click("#waiting a")
+	b.until("waiting.hidden")
 	b.press(`.approval [value="approved"]`)
 	assert.Equal(t, true, acted().Get("acks.0.ok"))
 	agent.OK("game_usage", args{"inputTokens": 48200, "outputTokens": 1930})

@@ -124,11 +124,15 @@ func (st *stream) changes() (events string, err error) {
 	if st.Player == nil {
 		return "", signedOut
 	}
+	before := st.seats
 	if time.Since(st.rosterRead) >= rosterAge || len(st.seats) == 0 {
 		st.rosterRead, err = time.Now(), st.readRoster(st.asked)
 	}
 	if err == nil {
 		err = st.readTab()
+	}
+	if err == nil {
+		err = st.readResult(before)
 	}
 	if errors.Is(err, errNoCommander) {
 		return "", retired
@@ -158,7 +162,7 @@ func (st *stream) rest() time.Duration {
 	switch {
 	case len(st.seats) > 0:
 		return seatedRest
-	case practising, st.shown.GetActive(), st.shown == nil:
+	case practising, st.shown.GetActive(), st.asked == "" && !connected(st.shown):
 		return busyRest
 	}
 	return idleRest

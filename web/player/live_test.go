@@ -21,14 +21,18 @@ func TestAStreamSendsOnlyWhatHasChangedAndEndsWithItsSession(t *testing.T) {
 	assert.Empty(t, parts)
 
 	r.update(&pb.UpdateCommanderRequest{Commander: scout.GetId(), Name: new("Ranger")})
-	parts, _, _ = events.reading()
+	for open && len(parts) == 0 {
+		parts, _, open = events.reading()
+	}
 	assert.Equal(t, []string{"roster", "title"}, slices.Sorted(maps.Keys(parts)))
 
 	page.Press("sign-out", nil)
 	r.update(&pb.UpdateCommanderRequest{Commander: scout.GetId(), Name: new("Secret")})
-	parts, end, open := events.reading()
-	assert.False(t, open)
-	assert.Empty(t, parts)
+	var end string
+	for open {
+		parts, end, open = events.reading()
+		assert.Empty(t, parts)
+	}
 	assert.Contains(t, end, "signed out")
 	assert.Contains(t, r.listen(r.me, page).end(), "signed out")
 }

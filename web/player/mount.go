@@ -17,7 +17,7 @@ var files embed.FS
 
 var assets = []*web.Asset{
 	web.NewAsset("player.css", files, "assets/frame.css", "assets/play.css", "assets/pieces.css"),
-	web.NewAsset("player.js", files, "assets/live.js", "assets/guard.js", "assets/times.js", "assets/copy.js"),
+	web.NewAsset("player.js", files, "assets/live.js", "assets/guard.js", "assets/reach.js", "assets/times.js", "assets/copy.js"),
 }
 
 // The tabs of a commander's page, by the last step of their paths.

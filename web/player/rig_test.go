@@ -144,7 +144,6 @@ func (s *stream) reading() (parts map[string]webtest.Document, end string, open 
 			require.NoError(s.t, json.Unmarshal([]byte(value), &sent))
 			for _, part := range sent {
 				parts[part["id"]] = webtest.Parse(part["html"])
-				s.t.Logf("%s: %.200s", part["id"], parts[part["id"]].Text(""))
 			}
 		}
 	}

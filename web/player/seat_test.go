@@ -132,6 +132,9 @@ func TestAFormAnswersOnlyTheRequestThatItShowed(t *testing.T) {
 	r.ok(r.open(scout, "").Press("approve-"+approvalID.FindStringSubmatch(move.Source)[1], nil))
 	assert.Equal(t, true, acted().Get("acks.0.ok"))
 	untilAdded(match, 5)
+
+	match.Win("red")
+	assert.Contains(t, events.until("seats", "The match is over").Text("result"), "Won")
 }
 
 func TestChatReachesOneRoleWithItsPing(t *testing.T) {

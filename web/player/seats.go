@@ -53,6 +53,25 @@ func (p *view) readSeats() error {
 	return nil
 }
 
+// readResult keeps a seat's outcome on the page, since the seat itself goes when its match ends.
+func (p *view) readResult(before []*pb.SeatConsole) error {
+	if len(p.seats) > 0 || p.shown.GetClosed() {
+		p.result = nil
+	} else if len(before) > 0 {
+		was := before[0].GetTarget()
+		match, err := p.owners.Lobby.Get(p.Context(), p.Site.Tenant, was.GetMatch())
+		if err != nil {
+			return err
+		}
+		for _, team := range match.GetResult().GetTeams() {
+			if team.GetTeam() == was.GetTeam() {
+				p.result = team
+			}
+		}
+	}
+	return nil
+}
+
 // stop tries every seat, whatever became of the one before.
 func (p *view) stop() error {
 	var failures []error

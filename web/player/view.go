@@ -32,6 +32,8 @@ type view struct {
 	approvals []*pb.Approval
 	messages  []message
 	policies  []*pb.Policy
+	// result is of the match that ended while this view was streamed.
+	result *pb.TeamOutcome
 
 	// posted is the form that is being answered, if any. refusal and wrong say why it was not taken.
 	posted  url.Values

@@ -25,13 +25,16 @@ type standing struct {
 }
 
 func (p *view) standing(c *pb.CommanderConsole) standing {
-	id := c.GetCommander().GetId()
+	id, asks := c.GetCommander().GetId(), len(c.GetApprovals()) > 0
+	if c == p.shown && len(p.seats) > 0 {
+		asks = len(p.approvals) > 0
+	}
 	switch {
-	case len(c.GetApprovals()) > 0 && c.GetCommander().GetMatch() != "":
+	case asks && c.GetCommander().GetMatch() != "":
 		return standing{7, "Needs you", "warn"}
 	case c.GetCommander().GetMatch() != "":
 		return standing{6, "In a match", "good"}
-	case len(c.GetApprovals()) > 0:
+	case asks:
 		return standing{5, "Needs you", "warn"}
 	case slices.ContainsFunc(p.held, func(h *pb.HeldSeat) bool { return h.GetLastCommander() == id }):
 		return standing{4, "Stopped", ""}
@@ -59,7 +62,20 @@ var results = kit.Words{
 	{ID: "truncated", Label: "Reached its tick limit"}, {ID: "failed", Label: "Failed"},
 }
 
-func runResult(r *pb.PracticeRun) string { return cmp.Or(r.GetOutcome(), r.GetState()) }
+func finalWord(team *pb.TeamOutcome) string {
+	if team.GetOutcome() == matches.Running {
+		return "No result"
+	}
+	return results.Of(team.GetOutcome()).Label
+}
+
+func runResult(r *pb.PracticeRun) string {
+	// A team that was still playing at the end was cut off.
+	if r.GetOutcome() == matches.Running {
+		return "truncated"
+	}
+	return cmp.Or(r.GetOutcome(), r.GetState())
+}
 
 func (p *view) preset(s *pb.Settings) kit.Preset {
 	return kit.PresetFor(surface.Scopes(p.playing), s.GetScopes().GetGranted(), s.GetMandate().GetAutonomy())
@@ -116,7 +132,11 @@ func tallied(byCode map[string]int32) string {
 // shownLogs is how many of a policy's last lines are drawn.
 const shownLogs = 50
 
-func logTail(lines []string) string { return strings.Join(lines[max(0, len(lines)-shownLogs):], "\n") }
+func newestFirst(lines []string) string {
+	lines = slices.Clone(lines[max(0, len(lines)-shownLogs):])
+	slices.Reverse(lines)
+	return strings.Join(lines, "\n")
+}
 
 // visible spells out the characters that could hide or reorder the code that a player is asked to approve.
 func visible(text string) string {

@@ -8,6 +8,9 @@ const guarded = () => [...document.querySelectorAll("[data-guard]")];
 const placeOf = (button) => button.getBoundingClientRect();
 const rest = (button) => button.animate({ opacity: [0.35, 0.35, 1] }, restMs);
 
+// The second half of a double click can land on the page that answers the first.
+if (document.querySelector("#outcome, #problems")) guarded().forEach(rest);
+
 addEventListener("updating", () => {
   places = new Map(guarded().map((button) => [button, placeOf(button)]));
   requests = [...document.querySelectorAll(".approval")];

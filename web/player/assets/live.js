@@ -48,6 +48,8 @@ function update(parts) {
     part.dataset.digest = digest;
   }
   const news = [...document.querySelectorAll("[data-announce]")].filter((item) => !known.has(item));
+  // "Approved" must not stand above the next request, nor "Stopped" below a seat that has moved on.
+  if (parts.some(({ id }) => id === "control") || news.some((item) => item.matches(".approval"))) document.getElementById("outcome")?.remove();
   if (news.length > 0) dispatchEvent(new CustomEvent("announce", { detail: news.map((item) => item.dataset.announce).join(" ") }));
   dispatchEvent(new Event("updated"));
 }
