@@ -45,6 +45,16 @@ func TestNothingOfOneOccupantReachesTheNext(t *testing.T) {
 	})
 }
 
+func TestACommanderThatGetsItsSeatBackCannotActTwiceOnOneKey(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.begin()
+		r.act("k", step(1))
+		r.revise(func(o *matches.Occupant) { o.Tenure += 2 })
+		require.Equal(t, []string{"ok"}, r.act("k", step(1)))
+		require.Len(t, r.game.applied, 1)
+	})
+}
+
 func TestAnOpenTurnPassesToTheNextAgent(t *testing.T) {
 	bubble(t, func(r *rig) {
 		r.game.lockstep = true

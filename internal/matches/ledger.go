@@ -13,6 +13,7 @@ import (
 const (
 	maxIntentsPerAct = 64
 	keptReceipts     = 256
+	keptTenures      = 8
 )
 
 // Receipt is what became of one call's intents.
@@ -51,8 +52,17 @@ func shortDigest(parts ...string) string {
 	return hex.EncodeToString(sum[:10])
 }
 
-// receiptKey keeps one occupant's keys apart from the last one's.
-func (s *seat) receiptKey(key string) string { return s.keyPrefix() + shortDigest(key) }
+// receiptKey keeps one commander's keys apart from another's. A commander that has had the seat before
+// finds its receipts from then.
+func (s *seat) receiptKey(key string) string {
+	digest := shortDigest(s.Commander, key)
+	for tenure := s.Tenure - 1; tenure >= max(0, s.Tenure-keptTenures); tenure-- {
+		if earlier := strconv.Itoa(int(tenure)) + "-" + digest; s.ledger.byKey[earlier] != nil {
+			return earlier
+		}
+	}
+	return s.keyPrefix() + digest
+}
 
 func (s *seat) keyPrefix() string { return strconv.Itoa(int(s.Tenure)) + "-" }
 

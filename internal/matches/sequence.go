@@ -71,7 +71,7 @@ func (m *Match) Sequence(ctx context.Context, req SequenceRequest) (Scheduled, e
 		whole := results[0].ack()
 		result = Scheduled{OK: whole.OK, Code: whole.Code, Acks: slices.Repeat([]Ack{whole}, len(acks))}
 		if whole.OK && len(req.Steps) > 0 {
-			result.ID = sequenceID(shortDigest(req.Key))
+			result.ID = sequenceID(shortDigest(req.Commander, req.Key))
 		}
 		return result, nil
 	})
