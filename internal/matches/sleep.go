@@ -68,12 +68,12 @@ func (m *Match) checkAbandoned() {
 // gameAway reports whether a game has been silent for long, in a match that can wait for it.
 func (m *Match) gameAway() bool {
 	silence := m.silence()
-	return silence >= m.sleepAfter() && (m.cfg.Lockstep || m.cfg.Persistent != nil && silence >= m.cfg.AbandonAfter)
+	return silence >= max(m.sleepAfter(), silenceLimit) && (m.cfg.Lockstep || m.cfg.Persistent != nil && silence >= m.cfg.AbandonAfter)
 }
 
 // sleepIfIdle stores the match and stops it, if nothing can happen until someone asks for it.
 func (m *Match) sleepIfIdle() {
-	if m.cfg.Job != nil || m.ending != nil || m.phase == starting {
+	if m.cfg.Job != nil || m.ending != nil {
 		return
 	}
 	if due := m.rest.stirred.Add(m.sleepAfter()); time.Now().Before(due) {
@@ -82,11 +82,13 @@ func (m *Match) sleepIfIdle() {
 	}
 	away := m.gameAway()
 	busy := func(s *seat) bool {
+		attended := s.Controller == Agent && s.presence.present() // A new holder presumes it of every seat.
 		// A hosted game stops with its match, and would lose the sequence.
-		return s.presence.present() || m.cfg.Hosted && s.sequence.running() ||
+		return attended || m.cfg.Hosted && s.sequence.running() ||
 			s.move != nil || s.policy != nil && s.policy.thinking || !away && s.deploys.adopting > 0
 	}
-	if !away && (!m.link.idle || m.link.commands.unconfirmed()) || m.saver.failing || m.watched() || slices.ContainsFunc(m.seats, busy) {
+	if m.phase == starting || !away && (!m.link.idle || m.link.commands.unconfirmed()) ||
+		m.saver.failing || m.watched() || slices.ContainsFunc(m.seats, busy) {
 		m.alarm.ringBy(time.Now().Add(m.sleepAfter() / 4))
 		return
 	}
@@ -95,7 +97,10 @@ func (m *Match) sleepIfIdle() {
 	}
 	if m.saveLast(m.nextDeadline()) {
 		m.stopped = true
-		m.link.sleep()
+		// A game that was missed may be owed something, so it must go on sending. Its next uplink wakes the match.
+		if !away {
+			m.link.sleep()
+		}
 	}
 }
 
