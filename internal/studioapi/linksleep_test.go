@@ -1,7 +1,10 @@
 package studioapi_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"connectrpc.com/connect/v2"
 	"github.com/coder/websocket"
@@ -10,6 +13,7 @@ import (
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/service/servicetest"
+	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/store/db"
 	"github.com/seatline/seatline/internal/tenants"
 )
@@ -36,6 +40,57 @@ func TestOnlyAnUplinkWithNewsWakesAMatch(t *testing.T) {
 
 		up.Frames, up.Newest = []*pb.Frame{botAdds(2)}, 2
 		w.until(up, func(down *pb.MatchDownlink) bool { return down.GetEpoch() == 2 && down.GetReceived() == 2 })
+	})
+}
+
+func TestAGameThatWasMissedWakesItsMatchThoughItIsIdle(t *testing.T) {
+	t.Parallel()
+	s := servicetest.StartSleepy(t, 100*time.Millisecond)
+	studio := s.Studio("acme")
+	match := ok(t, studio.Matches.CreateMatch, &pb.CreateMatchRequest{Game: tally, Clock: "lockstep"}).GetMatch().GetId()
+	w := dialUnary(t, s.API.URL, studio.Key)
+	up := w.begin(match)
+	up.Epoch, up.Idle = studio.UntilAsleep(match), true
+	down := w.until(up, func(down *pb.MatchDownlink) bool { return down.GetEpoch() > 0 })
+	assert.Greater(t, down.GetEpoch(), up.GetEpoch())
+}
+
+func TestOnlyItsOwnTenantHearsThatAMatchIsWanted(t *testing.T) {
+	onEachCarrier(t, func(t *testing.T, s *servicetest.Service, studio *servicetest.Studio, w *wire) {
+		wake := func(studio *servicetest.Studio) string {
+			match, rows := studio.Create().GetId(), s.Store.For(studio.Tenant)
+			_, err := rows.ClaimLease(t.Context(), db.ClaimLeaseParams{Match: match, Worker: "earlier"})
+			require.True(t, err == nil || store.IsNotFound(err), err) // The sweep may have been first.
+			require.NoError(t, rows.SleepLease(t.Context(), db.SleepLeaseParams{Match: match}))
+			return match
+		}
+		theirs, ours := wake(s.Studio("rival")), wake(studio)
+		if strings.HasSuffix(t.Name(), "unary") {
+			w.receive = func() (*pb.Downlink, error) {
+				return exchange(t, s.API.URL, studio.Key, &pb.Uplink{Listen: true, WaitMs: 25_000})
+			}
+		}
+		require.NoError(t, w.send(&pb.Uplink{}))
+		// Both call each second, so a second after our first call theirs has made one too.
+		var first time.Time
+		for ctx := patient(t); first.IsZero() || time.Since(first) < time.Second; {
+			require.NoError(t, ctx.Err())
+			down, err := w.receive()
+			require.NoError(t, err)
+			require.NotContains(t, down.GetWanted(), theirs)
+			if first.IsZero() && slices.Contains(down.GetWanted(), ours) {
+				first = time.Now()
+			}
+		}
+	})
+}
+
+func TestAReplacedGameIsToldSo(t *testing.T) {
+	onEachCarrier(t, func(t *testing.T, _ *servicetest.Service, studio *servicetest.Studio, w *wire) {
+		match := ok(t, studio.Matches.CreateMatch, &pb.CreateMatchRequest{Game: tally, Clock: "lockstep"}).GetMatch().GetId()
+		up := w.begin(match)
+		ok(t, studio.Matches.AttachMatch, &pb.AttachMatchRequest{Match: match})
+		w.until(up, func(down *pb.MatchDownlink) bool { return down.GetError().GetCode() == "replaced" })
 	})
 }
 
