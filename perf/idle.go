@@ -60,7 +60,9 @@ func reportIdle(ctx context.Context, rows *pgx.Conn, what string, span time.Dura
 	percent := func(seconds float64) float64 { return 100 * seconds / span.Seconds() }
 	var parts []string
 	for _, program := range slices.Sorted(maps.Keys(cpu)) {
-		parts = append(parts, fmt.Sprintf("%s %.2f", program, percent(cpu[program])))
+		if cpu[program] > 0 {
+			parts = append(parts, fmt.Sprintf("%s %.2f", program, percent(cpu[program])))
+		}
 	}
 	fmt.Printf("%s: the service %.2f%% of a core (%s), the game %.2f%%\n", what, percent(cpu.total()), strings.Join(parts, ", "), percent(own.Seconds()))
 	return nil

@@ -13,8 +13,11 @@ import (
 	"github.com/seatline/seatline/sdk/go/game"
 )
 
-// openEvery keeps the matches that have yet to fall asleep to a few thousand.
-const openEvery = 12 * time.Millisecond
+// A match stays awake for half a minute, so these set the pace at which they are opened, on any machine.
+const (
+	maxAwake  = 1200
+	openEvery = 20 * time.Millisecond
+)
 
 type waitingCmd struct {
 	Matches int           `default:"10000" help:"How many lockstep matches, each waiting for a human's move."`
@@ -50,18 +53,18 @@ func (c *waitingCmd) Run(ctx context.Context, dir baselines) error {
 	if err := reportIdle(ctx, rows, "no match", c.For); err != nil {
 		return err
 	}
-	duels, err := c.open(ctx, d, w, policy)
+	duels, err := c.open(ctx, d, rows, w, policy)
 	if err != nil {
 		return err
 	}
-	before, err := c.awaitSleep(ctx, rows)
+	before, err := awaitSleep(ctx, rows, c.Matches)
 	if err != nil {
 		return err
 	}
 	if err := reportIdle(ctx, rows, fmt.Sprintf("%d asleep on %s", c.Matches, c.Carrier), c.For); err != nil {
 		return err
 	}
-	after, err := c.awaitSleep(ctx, rows)
+	after, err := awaitSleep(ctx, rows, c.Matches)
 	if err != nil {
 		return err
 	}
@@ -74,11 +77,16 @@ func (c *waitingCmd) Run(ctx context.Context, dir baselines) error {
 }
 
 // open starts the matches. The first few are against an agent; in the others a policy has moved, and so has a state.
-func (c *waitingCmd) open(ctx context.Context, d *deployment, w *workload, policy *pb.Assignment) ([]duel, error) {
+func (c *waitingCmd) open(ctx context.Context, d *deployment, rows *pgx.Conn, w *workload, policy *pb.Assignment) ([]duel, error) {
 	duels := make([]duel, c.Matches)
 	opening, going := errgroup.WithContext(ctx)
-	opening.SetLimit(32)
+	opening.SetLimit(4)
 	for i := 0; i < len(duels) && pause(going, openEvery) == nil; i++ {
+		if i%50 == 0 {
+			if _, err := awaitSleep(ctx, rows, i-maxAwake); err != nil {
+				return nil, errors.Join(opening.Wait(), err)
+			}
+		}
 		opening.Go(func() (err error) {
 			if i < c.Wakes {
 				duels[i], err = d.duel(ctx, w, &pb.Assignment{Kind: "agent"})
@@ -91,18 +99,18 @@ func (c *waitingCmd) open(ctx context.Context, d *deployment, w *workload, polic
 	return duels, errors.Join(opening.Wait(), ctx.Err())
 }
 
-// awaitSleep returns the sum of the epochs, which each waking raises.
-func (c *waitingCmd) awaitSleep(ctx context.Context, rows *pgx.Conn) (epochs int, err error) {
+// awaitSleep waits until that many matches sleep, and returns the sum of the epochs, which each waking raises.
+func awaitSleep(ctx context.Context, rows *pgx.Conn, count int) (epochs int, err error) {
 	var asleep int
 	for range 300 {
-		if err := rows.QueryRow(ctx, "SELECT count(wake_at), sum(epoch) FROM match_leases").Scan(&asleep, &epochs); err != nil || asleep == c.Matches {
+		if err := rows.QueryRow(ctx, "SELECT count(wake_at), coalesce(sum(epoch), 0) FROM match_leases").Scan(&asleep, &epochs); err != nil || asleep >= count {
 			return epochs, err
 		}
 		if err := pause(ctx, time.Second); err != nil {
 			return 0, err
 		}
 	}
-	return 0, fmt.Errorf("after five minutes only %d of %d matches sleep", asleep, c.Matches)
+	return 0, fmt.Errorf("after five minutes only %d of %d matches sleep", asleep, count)
 }
 
 func (c *waitingCmd) wake(ctx context.Context, duels []duel) error {
