@@ -42,10 +42,16 @@ func deployOn(t *testing.T, databaseURL string) *deployment {
 		"SEATLINE_DATABASE_URL=" + databaseURL, "SEATLINE_CLUSTER_SECRET=" + rand.Text(), "SEATLINE_LISTEN=127.0.0.1:0",
 		"SEATLINE_REDIS_URL=" + d.redis.URL(), "SEATLINE_PUBLIC_URL=" + d.front.url(),
 	}
+	d.startBoth()
+	return d
+}
+
+// startBoth runs the deployment's api and worker, at first or in place of those that have stopped.
+func (d *deployment) startBoth() {
+	d.t.Helper()
 	d.worker, d.api = d.start("worker"), d.start("api")
 	d.front.retarget(d.api.address)
-	until(t, "the api reaches the worker", func() bool { return d.api.readiness().Checks["workers"] })
-	return d
+	until(d.t, "the api reaches the worker", func() bool { return d.api.readiness().Checks["workers"] })
 }
 
 // start runs one more "api" or "worker".

@@ -20,6 +20,13 @@ import (
 const patience = 2 * time.Minute
 
 func TestMain(m *testing.M) {
+	if len(os.Args) == 4 && os.Args[1] == chessCommand {
+		if err := hostChess(os.Args[2], os.Args[3]); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
+		return
+	}
 	build := exec.Command("go", "build", "-o", "bin/", "../cmd/api", "../cmd/worker", "../cmd/seatline", "../examples/tag/cmd/tag")
 	if out, err := build.CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "%v\n%s", err, out)
