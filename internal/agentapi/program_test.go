@@ -17,16 +17,18 @@ import (
 // program is a client of the stream. It reads only when asked to.
 type program struct {
 	*websocket.Conn
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
-func (r *rig) streamURL() string { return strings.TrimSuffix(r.ada.GetMcpUrl(), "mcp") + "stream" }
+func streamURL(c *servicetest.Commander) string {
+	return strings.TrimSuffix(c.GetMcpUrl(), "mcp") + "stream"
+}
 
 // dial returns the status of a refusal, or else the program. Headers come as names and values.
-func (r *rig) dial(url string, headers ...string) (*program, int) {
-	ctx, cancel := context.WithTimeout(r.t.Context(), servicetest.Patience)
-	r.t.Cleanup(cancel)
+func dial(t testing.TB, url string, headers ...string) (*program, int) {
+	ctx, cancel := context.WithTimeout(t.Context(), servicetest.Patience)
+	t.Cleanup(cancel)
 	options := &websocket.DialOptions{HTTPClient: &http.Client{Transport: servicetest.HTTP.Transport}, HTTPHeader: http.Header{}}
 	for i := 0; i < len(headers); i += 2 {
 		options.HTTPHeader.Set(headers[i], headers[i+1])
@@ -34,16 +36,16 @@ func (r *rig) dial(url string, headers ...string) (*program, int) {
 	options.Host = options.HTTPHeader.Get("Host")
 	conn, res, err := websocket.Dial(ctx, url, options) //nolint:bodyclose // Dial closes it
 	if err != nil {
-		require.NotNil(r.t, res, err)
+		require.NotNil(t, res, err)
 		return nil, res.StatusCode
 	}
 	conn.SetReadLimit(-1)
-	r.t.Cleanup(func() { _ = conn.CloseNow() })
-	return &program{conn, r.t, ctx}, res.StatusCode
+	t.Cleanup(func() { _ = conn.CloseNow() })
+	return &program{conn, t, ctx}, res.StatusCode
 }
 
 func (r *rig) program() *program {
-	p, status := r.dial(r.streamURL(), "Authorization", "Bearer "+r.ada.Token)
+	p, status := dial(r.t, streamURL(r.ada), "Authorization", "Bearer "+r.ada.Token)
 	require.Equal(r.t, http.StatusSwitchingProtocols, status)
 	return p
 }
@@ -54,14 +56,20 @@ func (p *program) act(id int, adds ...int) {
 	p.send(args{"type": "act", "id": id, "intents": servicetest.Add(adds...)["intents"]})
 }
 
+func (p *program) read() servicetest.Result {
+	p.t.Helper()
+	_, data, err := p.Read(p.ctx)
+	require.NoError(p.t, err)
+	message := servicetest.Result{Text: string(data)}
+	require.NoError(p.t, json.Unmarshal(data, &message.Value))
+	return message
+}
+
 // next skips to the next message of a type. An error is never skipped.
 func (p *program) next(kind string) servicetest.Result {
 	p.t.Helper()
 	for {
-		_, data, err := p.Read(p.ctx)
-		require.NoError(p.t, err, "waiting for %s", kind)
-		message := servicetest.Result{Text: string(data)}
-		require.NoError(p.t, json.Unmarshal(data, &message.Value))
+		message := p.read()
 		if message.Get("type") == kind {
 			return message
 		}

@@ -54,30 +54,18 @@ func TestAStreamsActsKeepTheirOrderWithoutWaitingForAcks(t *testing.T) {
 	r.Begin()
 	p := r.program()
 	var sent []int
-	for n := 14; n < 64; n++ {
-		p.act(n, n)
-		sent = append(sent, n)
-	}
+	match.Do(func(*servicetest.State) { // the game can answer nothing meanwhile
+		for n := 14; n < 14+64; n++ {
+			p.act(n, n)
+			sent = append(sent, n)
+		}
+		p.act(99, 99)
+		assert.Subset(t, p.next("error").Value, args{"id": 99.0, "error": "busy"})
+	})
 	for _, n := range sent {
 		assert.Subset(t, p.next("acks").Value, args{"id": float64(n), "acks": []any{args{"ok": true}}})
 	}
 	assert.Equal(t, sent, amounts(match))
-	ticks := map[any]bool{}
-	for _, entry := range r.ticksOfIntents(match) {
-		ticks[entry] = true
-	}
-	assert.Less(t, len(ticks), len(sent), "acts that waited for acks would each have a tick of their own")
-}
-
-func (r *rig) ticksOfIntents(match *servicetest.Game) (ticks []string) {
-	match.Win("red")
-	for _, entry := range r.studio.Record(match.ID()) {
-		if tick, _, _ := strings.Cut(entry, ","); strings.Contains(entry, `"add"`) {
-			ticks = append(ticks, tick)
-		}
-	}
-	require.NotEmpty(r.t, ticks)
-	return ticks
 }
 
 func TestAStreamGetsEachTurnOnce(t *testing.T) {
@@ -121,21 +109,21 @@ func TestABadMessageCostsOnlyItself(t *testing.T) {
 
 func TestWhoMayOpenAStream(t *testing.T) {
 	r := inFullLobby(t, bothRoles)
-	url, auth := r.streamURL()+"?role=lead", "Bearer "+r.ada.Token
-	status := func(url string, headers ...string) int { _, status := r.dial(url, headers...); return status }
+	url, auth := streamURL(r.ada)+"?role=lead", "Bearer "+r.ada.Token
+	status := func(url string, headers ...string) int { _, status := dial(t, url, headers...); return status }
 	assert.Equal(t, http.StatusUnauthorized, status(url, "Authorization", "Bearer "+r.studio.Key))
 	assert.Equal(t, http.StatusUnauthorized, status(strings.Replace(url, "/tally/", "/other/", 1), "Authorization", auth))
 	assert.Equal(t, http.StatusForbidden, status(url, "Authorization", auth, "Origin", "https://elsewhere.example"))
 	assert.Equal(t, http.StatusForbidden, status(url, "Authorization", auth, "Host", "elsewhere.example"))
 
-	opens := func(url string, first args) *program { p, _ := r.dial(url); p.send(first); return p }
+	opens := func(url string, first args) *program { p, _ := dial(t, url); p.send(first); return p }
 	opens(url+"&token="+r.ada.Token, args{"type": "ready"}).endsWith("bad_token")
 	opens(url, args{"type": "auth", "token": "wrong"}).endsWith("bad_token")
-	opens(r.streamURL(), args{"type": "auth", "token": r.ada.Token}).endsWith("invalid")
+	opens(streamURL(r.ada), args{"type": "auth", "token": r.ada.Token}).endsWith("invalid")
 	wing := args{"type": "auth", "token": r.studio.SignIn(r.ada, "wing").AccessToken}
 	opens(url, wing).endsWith("forbidden")
 
-	other := opens(r.streamURL(), wing)
+	other := opens(streamURL(r.ada), wing)
 	other.next("lobby")
 	older := opens(url, args{"type": "auth", "token": r.ada.Token})
 	older.next("lobby")

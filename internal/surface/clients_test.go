@@ -69,9 +69,11 @@ func TestToolsSuitEveryClient(t *testing.T) {
 	})
 	eachTool("hints are true", func(t *testing.T, tool surface.Tool, _ map[string]any) {
 		writes := map[string]bool{"game_act": true, "game_ready": true, "policy_deploy": true, "policy_direct": true,
-			"policy_rollback": true, "policy_import": true, "practice_run": true, "pool_publish": true}
+			"policy_rollback": true, "policy_import": true, "practice_run": true, "pool_publish": true,
+			"game_sequence": true, "game_say": true, "game_usage": true}
 		differsOnRepeat := map[string]bool{"game_act": true, "game_wait": true, "policy_deploy": true, "policy_direct": true,
-			"policy_rollback": true, "policy_import": true, "practice_run": true, "pool_publish": true}
+			"policy_rollback": true, "policy_import": true, "practice_run": true, "pool_publish": true,
+			"game_sequence": true, "game_say": true, "game_usage": true}
 		assert.NotEmpty(t, tool.Title, tool.Name)
 		assert.Equal(t, !writes[tool.Name], tool.ReadOnly, tool.Name)
 		assert.Equal(t, !differsOnRepeat[tool.Name], tool.Idempotent, tool.Name)

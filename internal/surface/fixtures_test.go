@@ -29,10 +29,16 @@ func awkward(t require.TestingT, oldNew ...string) *manifest.Manifest {
 	return parse(t, text)
 }
 
+// withoutSignals are the edits that take the signals out of the awkward manifest.
+var withoutSignals = []string{
+	`"signals": {"kinds": {"help": {"roles": ["scout"], "params": {}, "doc": "Ask for help."}}, "cards": {"lead": [{"kind": "help"}]}},`, "",
+	",\n    " + `"signals": {"perSecond": 1, "burst": 2, "maxOpen": 2, "ttlTicks": 100, "keepTicks": 100}`, "",
+}
+
 // sized describes a manifest by how many it has of each thing. A zero count means one.
 type sized struct {
 	kinds, roles, fields, events, values, sections, topics, bots int
-	// With any starters, the game has every mode that concerns a policy.
+	// With any starters, the game has every mode that has a tool.
 	starters int
 	// nameLen pads each name with pad, or with x.
 	nameLen  int
@@ -105,6 +111,7 @@ func (z sized) manifest(t require.TestingT) *manifest.Manifest {
 		}
 		m["starters"], m["matchOptions"] = starters, obj(object{})
 		control["policy"].(object)["runtimes"] = []string{"js", "wasm"}
+		control["sequence"], control["chat"] = object{"maxSteps": 1000, "maxTicksAhead": 100000, "minSpacingTicks": 1}, object{"maxTellChars": 500, "maxSayChars": 280}
 		control["practice"], control["pool"] = object{"maxTicks": 10_000_000, "concurrent": 1}, object{"maxPublishedPerPrincipal": 1}
 	}
 	if z.sections > 0 {

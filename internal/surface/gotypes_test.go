@@ -72,6 +72,9 @@ func TestGoTypesCompileAndRoundTrip(t *testing.T) {
 	passes(m.Observation, got.ZeroObservation)
 	passes(m.Observation, got.Filled)
 	passes(m.MatchData, got.NilRows)
+	assert.NotContains(t, string(got.ZeroObservation), "signals", "a game leaves the board to the service")
+	assert.Contains(t, string(got.Observations), `"inbox":[{`)
+	assert.Contains(t, got.Kinds, "signal")
 	assert.Contains(t, string(got.Filled), `"unitId":0`, "an optional zero is not left out")
 	assert.JSONEq(t, `{"kind":"move","x":0}`, string(got.ZeroIntent))
 }

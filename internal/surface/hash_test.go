@@ -40,6 +40,8 @@ func TestWhatMovesEachHash(t *testing.T) {
 		"an intent's role": {[]string{`["lead", "scout"]`, `["lead"]`}, true, true},
 		"a required field": {[]string{bool1, `"_": {"t": "opt", "item": {"t": "bool"}},`}, true, true},
 		"a union's tag":    {[]string{`"tag": "op"`, `"tag": "do"`}, true, true},
+		"a signal's doc":   {[]string{"Ask for help.", "Call for help."}, true, false},
+		"a signal's param": {[]string{`["scout"], "params": {}, "doc": "Ask`, `["scout"], "params": {"x": {"t": "bool"}}, "doc": "Ask`}, true, true},
 		"match data":       {[]string{`"heights"`, `"depths"`}, true, true},
 		"a section":        {[]string{`["army", "map"]`, `["army", "map", "gold"]`}, true, true},
 		"default sections": {[]string{`"lead": ["army"]`, `"lead": ["map"]`}, true, true},
@@ -52,7 +54,8 @@ func TestWhatMovesEachHash(t *testing.T) {
 
 // A release that moves this hash turns every saved policy stale.
 func TestPolicyHashIsStableAcrossReleases(t *testing.T) {
-	assert.Equal(t, "4300f1f9a85e19c4493f90dddba060d5727c41b09b78c7d6388e0f2e50c403d1", surface.New(awkward(t)).PolicyHash)
+	assert.Equal(t, "4300f1f9a85e19c4493f90dddba060d5727c41b09b78c7d6388e0f2e50c403d1", surface.New(awkward(t, withoutSignals...)).PolicyHash)
+	assert.Equal(t, "b6d6800f4f638fe6c966a3d4abb05d3a48e44cb7d27514784b6f8754e9192b89", surface.New(awkward(t)).PolicyHash)
 }
 
 func TestReplicasDeriveTheSameSurface(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 func TestScopes(t *testing.T) {
 	all := samples(t)
 	assert.Equal(t, []string{"act"}, surface.Scopes(all["no policy"]))
-	assert.Equal(t, []string{"act", "policy", "practice", "publish"}, surface.Scopes(all["wasm only"]))
+	assert.Equal(t, []string{"act", "policy", "practice", "publish", "say"}, surface.Scopes(all["wasm only"]))
 	assert.Equal(t, []string{"act", "policy"}, surface.Scopes(all["small"]))
 	assert.Equal(t, []string{"act", "policy", "practice", "publish", "say"}, surface.Scopes(all["every mode"]))
 }
@@ -55,11 +55,16 @@ func TestTextsNameOnlyWhatIsListed(t *testing.T) {
 func TestTextsSpeakOfAModeOnlyWhereTheGameHasIt(t *testing.T) {
 	all := readable(t, surface.New(awkward(t)))
 	for word, without := range map[string][]string{
-		"starter":     {`["js", "wasm"]`, `["wasm"]`},
-		"javascript":  {`["js", "wasm"]`, `["wasm"]`},
-		"wasm|webass": {`["js", "wasm"]`, `["js"]`},
-		"practi[cs]e": {`"practice": {"maxTicks": 1000, "concurrent": 1},`, ""},
-		"publish":     {`"pool": {"maxPublishedPerPrincipal": 2},`, ""},
+		"starter":                     {`["js", "wasm"]`, `["wasm"]`},
+		"javascript":                  {`["js", "wasm"]`, `["wasm"]`},
+		"wasm|webass":                 {`["js", "wasm"]`, `["js"]`},
+		"practi[cs]e":                 {`"practice": {"maxTicks": 1000, "concurrent": 1},`, ""},
+		"signal":                      withoutSignals,
+		"sequence":                    {`"sequence": {"maxSteps": 4, "maxTicksAhead": 40, "minSpacingTicks": 1},`, ""},
+		"stream":                      {`"stream": {"maxHz": 10, "intentsPerTick": 1},`, ""},
+		"chat|game_say|owner_message": {`"chat": {"maxTellChars": 100, "maxSayChars": 100},`, ""},
+		"stands still":                {`"pausable": {},`, ""},
+		"publish":                     {`"pool": {"maxPublishedPerPrincipal": 2},`, ""},
 	} {
 		mention := regexp.MustCompile("(?i)" + word)
 		assert.Regexp(t, mention, all["playerthree-policy-author/SKILL.md"]+all["modes"])

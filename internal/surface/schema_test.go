@@ -61,6 +61,9 @@ func TestIntentSchemasAgreeWithTheGuard(t *testing.T) {
 		_, _, violation := m.CleanIntent(nil, intent)
 		valid := violation == nil
 		require.Equal(t, valid, byTopic(intent) == nil, "%s", intent)
-		require.Equal(t, valid, byTool([]byte(`{"intents":[`+string(intent)+`]}`)) == nil, "%s", intent)
+		// The tool leaves a signal's params to the guard.
+		if valid || !in.IsSignal() {
+			require.Equal(t, valid, byTool([]byte(`{"intents":[`+string(intent)+`]}`)) == nil, "%s", intent)
+		}
 	})
 }

@@ -2,6 +2,7 @@ package surface
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/seatline/seatline/internal/manifest"
 )
@@ -66,9 +67,20 @@ func intentItems(m *manifest.Manifest) *schema {
 	for i, in := range m.Intents {
 		kinds[i] = in.Kind
 	}
+	spelled := func(w wording) *schema {
+		items := w.intents(slices.DeleteFunc(slices.Clone(m.Intents), func(in manifest.Intent) bool { return in.IsSignal() }))
+		if m.Signals != nil {
+			// Signals are rare, and their kinds can be many.
+			both := byKind([]string{manifest.SignalIntent, manifest.UpdateIntent}, "See topic signals.")
+			both.Properties = append(both.Properties, property{name: "signal", schema: described("object", "")},
+				property{name: "id", schema: described("string", "")}, property{name: "update", schema: described("string", "")})
+			items.AnyOf = append(items.AnyOf, both)
+		}
+		return items
+	}
 	return fit(intentBudget,
-		wording(func(doc string) string { return gist(doc, 160) }).intents(m.Intents),
-		wording(func(string) string { return "" }).intents(m.Intents),
+		spelled(func(doc string) string { return gist(doc, 160) }),
+		spelled(func(string) string { return "" }),
 		byKind(kinds, "The kind, with its params beside it. Topic intent/<kind> of game_briefing has the params."),
 		byKind(nil, "The kind, with its params beside it. Topic intents of game_briefing has the kinds and their params."),
 	)

@@ -11,7 +11,7 @@ func modeTools(m *manifest.Manifest, role property) (list []Tool) {
 		)
 		list = append(list, Tool{
 			Name: "game_sequence", Title: "Schedule intents",
-			Description: "Schedule intents for exact ticks, all or none. Replaces your last sequence; no steps cancels it.",
+			Description: "Intents on exact ticks, all or none. Replaces your last; no steps cancels.",
 			InputSchema: closedObject(
 				property{"steps", &schema{Type: "array", MaxItems: new(mode.MaxSteps), Items: step}, true},
 				property{name: "cancelOn", schema: listOf(described("string", ""), "Event kinds.")},
@@ -23,13 +23,13 @@ func modeTools(m *manifest.Manifest, role property) (list []Tool) {
 	if mode := m.Control.Chat; mode != nil {
 		list = append(list, Tool{
 			Name: "game_say", Title: "Tell your owner",
-			Description: "Send a line to your owner alone.",
+			Description: "Tell your owner alone.",
 			InputSchema: closedObject(property{"text", &schema{Type: "string", MaxLength: new(mode.MaxSayChars)}, true}, role).json(),
 		})
 	}
 	return append(list, Tool{
 		Name: "game_usage", Title: "Report usage",
-		Description: "Self-report your spend since the last report. Omit what you do not know.",
+		Description: "Your spend since the last report. Omit unknowns.",
 		InputSchema: closedObject(
 			property{name: "inputTokens", schema: described("integer", "")},
 			property{name: "outputTokens", schema: described("integer", "")},

@@ -8,20 +8,19 @@ func policyTools(g *game, role property) []Tool {
 	}
 	list := []Tool{{
 		Name: "policy_deploy", Title: "Deploy a policy",
-		Description: "Deploy a program that plays your seat at game speed, now and in later matches. " +
-			"If its probe fails, the working policy plays on. See skill " + policySkill + ".",
+		Description: "Deploy a program that plays your seat at game speed. See skill " + policySkill + ".",
 		InputSchema: closedObject(append(artifactArguments(g), role)...).json(),
 	}, {
 		Name: "policy_status", Title: "Check the policy", ReadOnly: true, Idempotent: true,
-		Description: "The policy's errors, rejected intents, log, modes and directive, and your kept versions.",
+		Description: "The policy's errors, rejections, log, modes and versions.",
 		InputSchema: closedObject(role).json(),
 	}, {
 		Name: "policy_direct", Title: "Steer the policy",
-		Description: "Put the running policy in one of the modes that it declares.",
+		Description: "Put the policy in one of its modes.",
 		InputSchema: closedObject(
 			property{"mode", described("string", ""), true},
 			property{name: "params", schema: described("object", "")},
-			property{name: "ttlTicks", schema: atLeast(0, "Then its default returns. None or 0: never.")},
+			property{name: "ttlTicks", schema: atLeast(0, "")},
 			role,
 		).json(),
 	}, {
@@ -30,11 +29,11 @@ func policyTools(g *game, role property) []Tool {
 		InputSchema: closedObject(property{"version", atLeast(1, ""), true}, role).json(),
 	}, {
 		Name: "policy_export", Title: "Export a policy", ReadOnly: true, Idempotent: true,
-		Description: "The active policy, or a kept version, as a package.",
+		Description: "A policy as a package.",
 		InputSchema: closedObject(property{name: "version", schema: atLeast(1, "")}, property{name: "page", schema: atLeast(1, "")}, role).json(),
 	}, {
 		Name: "policy_import", Title: "Import a policy",
-		Description: "Deploy a package. Its code, log and errors stay hidden from you.",
+		Description: "Deploy an exported package.",
 		InputSchema: closedObject(property{"package", described("object", ""), true}, role).json(),
 	}}
 	if g.Practice != nil {
@@ -43,7 +42,7 @@ func policyTools(g *game, role property) []Tool {
 	if g.Pool != nil {
 		list = append(list, Tool{
 			Name: "pool_publish", Title: "Publish the policy",
-			Description: "Let other players field your active policy, unseen.",
+			Description: "Let other players field your policy.",
 			InputSchema: closedObject(role).json(),
 		})
 	}
@@ -54,10 +53,10 @@ func policyTools(g *game, role property) []Tool {
 func artifactArguments(g *game) []property {
 	var script, binary string
 	if g.JS {
-		script = "A script that defines function think(obs), which returns intents."
+		script = "JS: function think(obs) returns intents."
 	}
 	if g.WASM {
-		binary = "For wasm, the module in base64."
+		binary = "Wasm: base64."
 	}
 	args := []property{
 		{name: "runtime", schema: &schema{Type: "string", Enum: g.Policy.Runtimes}},
@@ -65,9 +64,9 @@ func artifactArguments(g *game) []property {
 	}
 	if g.JS {
 		args = append(args,
-			property{name: "include", schema: listOf(described("string", ""), "Skill scripts to run before code.")},
-			property{name: "modules", schema: described("object", "In place of code: path to JS or TS text.")},
-			property{name: "entry", schema: described("string", "The module that exports think.")},
+			property{name: "include", schema: listOf(described("string", ""), "")},
+			property{name: "modules", schema: described("object", "Or: path to JS or TS text.")},
+			property{name: "entry", schema: described("string", "")},
 		)
 	}
 	if len(g.Starters) > 0 {
@@ -76,8 +75,8 @@ func artifactArguments(g *game) []property {
 			paths[i] = s.Path
 		}
 		from := choice(paths, starterBudget, "")
-		from.Description = "In place of code: a ready policy."
-		args = append(args, property{name: "from", schema: from}, property{name: "knobs", schema: described("object", "The starter's settings.")})
+		from.Description = "Or: a ready policy."
+		args = append(args, property{name: "from", schema: from}, property{name: "knobs", schema: described("object", "")})
 	}
 	return args
 }
@@ -87,22 +86,21 @@ func practiceTool(g *game, role property) Tool {
 		{name: "opponent", schema: choice(g.Opponents.Values, opponentBudget, "See topic modes.")},
 		{name: "ticks", schema: between(1, g.Practice.MaxTicks, "")},
 		{name: "seed", schema: atLeast(0, "")},
-		{name: "allies", schema: described("string", `For your team's other roles: a bot tier, or "policy".`)},
-		{name: "artifact", schema: described("object", "As policy_deploy's arguments; tried, not stored.")},
+		{name: "allies", schema: described("string", "A bot tier, or policy.")},
+		{name: "artifact", schema: described("object", "As for policy_deploy.")},
 	}
 	if g.MatchOptions != nil {
-		args = append(args, property{name: "options", schema: described("object", "Match options; see topic modes.")})
+		args = append(args, property{name: "options", schema: described("object", "See topic modes.")})
 	}
 	args = append(args,
-		property{name: "delayTicks", schema: atLeast(0, "Hold each intent back, as a live link does.")},
-		property{name: "handle", schema: described("string", "A run still going; alone or with cancel.")},
+		property{name: "delayTicks", schema: atLeast(0, "")},
+		property{name: "handle", schema: described("string", "Of a run still going.")},
 		property{name: "cancel", schema: described("boolean", "")},
 		role,
 	)
 	return Tool{
 		Name: "practice_run", Title: "Practise",
-		Description: "Play your policy against a bot, at full speed; needs opponent and ticks. " +
-			"Returns outcome, report and policy status. Same seed, same result.",
+		Description: "Play your policy against a bot; needs opponent and ticks.",
 		InputSchema: closedObject(args...).json(),
 	}
 }

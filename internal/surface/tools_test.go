@@ -38,7 +38,7 @@ func arguments(t *testing.T, s *surface.Surface) map[string][]string {
 	return all
 }
 
-func TestOnlyServedToolsAndArgumentsAreListed(t *testing.T) {
+func TestOnlyDeclaredToolsAndArgumentsAreListed(t *testing.T) {
 	want := map[string][]string{
 		"game_briefing": {"page", "role", "topic"},
 		"game_skill":    {"name", "offset", "path"},
@@ -46,6 +46,7 @@ func TestOnlyServedToolsAndArgumentsAreListed(t *testing.T) {
 		"game_act":      {"decision", "intents", "key", "role"},
 		"game_wait":     {"role", "seconds", "until"},
 		"game_ready":    {"role"},
+		"game_usage":    {"costUsd", "inputTokens", "latencyMs", "outputTokens", "role"},
 	}
 	all := samples(t)
 	assert.Equal(t, want, arguments(t, surface.New(all["no policy"])))
@@ -65,6 +66,8 @@ func TestOnlyServedToolsAndArgumentsAreListed(t *testing.T) {
 		"policy_deploy": {"code", "role", "runtime"},
 		"practice_run":  {"allies", "artifact", "cancel", "delayTicks", "handle", "opponent", "options", "role", "seed", "ticks"},
 		"pool_publish":  {"role"},
+		"game_sequence": {"cancelOn", "key", "role", "steps"},
+		"game_say":      {"role", "text"},
 	})
 	assert.Equal(t, want, arguments(t, surface.New(all["wasm only"])))
 
@@ -88,6 +91,12 @@ func TestToolSchemasTakeTheDocumentedCalls(t *testing.T) {
 		{"game_act", string(encode(t, map[string]any{"intents": slices.Repeat([]any{map[string]any{"kind": "Move"}}, 11)})), false},
 		{"game_wait", `{"seconds":0.5,"until":["hit"]}`, true},
 		{"game_wait", `{"seconds":61}`, false},
+		{"game_act", `{"intents":[{"kind":"signal","signal":{"kind":"help","to":"team"}},{"kind":"signal_update","id":"sg_1","update":"ack"}]}`, true},
+		{"game_act", `{"intents":[{"kind":"signal","signal":"help"}]}`, false},
+		{"game_sequence", `{"steps":[{"in":40,"intents":[{"kind":"Move"}]}],"cancelOn":["hit"],"key":"k"}`, true},
+		{"game_sequence", `{"steps":[{"in":41,"intents":[{"kind":"Move"}]}]}`, false},
+		{"game_say", `{}`, false},
+		{"game_usage", `{"inputTokens":10,"costUsd":0.01}`, true},
 		{"game_ready", `{"role":"cook"}`, false},
 		{"policy_deploy", `{"runtime":"js","code":""}`, true},
 		{"policy_deploy", `{"runtime":"wasm","code":""}`, true},

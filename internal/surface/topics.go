@@ -66,6 +66,9 @@ func newCatalog(g *game) *catalog {
 		paragraphs("# Report", "The last game_wait of a match carries it.", outline(g.Report)))
 	c.add(nil, "mandate", "What your owner's directive and limits mean.", g.mandateText())
 	c.add(nil, "modes", "The ways to act in this game, and their limits.", g.render("modes.md"))
+	if g.Signals != nil {
+		c.add(nil, "signals", "How teammates ask each other for help.", g.signalsText())
+	}
 	if len(g.Starters) > 0 {
 		c.add(nil, "starters", "Ready policies that deploy in one call.", g.render("starters.md"))
 	}

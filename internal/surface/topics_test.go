@@ -79,7 +79,7 @@ func TestTopicsStateTheManifest(t *testing.T) {
 	s := surface.New(awkward(t))
 	for name, facts := range map[string][]string{
 		"maps/river":        {"Hold the ford."},
-		"role/scout":        {"Looks around.", ": move.", "in full: map."},
+		"role/scout":        {"Looks around.", ": move, signal, signal_update.", "in full: map."},
 		"intents":           {"gameCode: blocked.", "- x: integer 0..63", "## Intent cast<Fire>.v2"},
 		"intent/move":       {"Roles: lead, scout.", "- X?: number -0.5..1e+300", "at most 8 characters matching ^[a-z]*/$"},
 		"intent/decode":     {"- order: object, by its op\n  - with op \"go\"\n    - path: list (max 3) of list (max 2) of integer 0..9\n"},
@@ -89,8 +89,9 @@ func TestTopicsStateTheManifest(t *testing.T) {
 		"events":            {`"hit" | "spotted"`},
 		"report":            {"- score: integer 0..100"},
 		"mandate":           {`"bold" | "wary"`, "- noFire?: boolean"},
-		"modes":             {"up to 10 a call", "2.5 a second", "every 4 ticks", "7 ms", "past 9", "11 lines"},
-		"types/scout":       {"export type Intent = MoveIntent;"},
+		"modes":             {"up to 10 a call", "2.5 a second", "every 4 ticks", "7 ms", "past 9", "11 lines", "Up to 4 steps", "at most 40 ahead"},
+		"types/scout":       {"export type Intent = MoveIntent | SignalIntent | SignalUpdateIntent;"},
+		"signals":           {"## Signal help\n\nAsk for help.\n\nSent by: scout.", "- lead answers help.", "after 100 ticks", "have 2 open"},
 	} {
 		for _, fact := range facts {
 			assert.Contains(t, topic(t, s, name), fact, name)

@@ -32,6 +32,14 @@ func intentText(in manifest.Intent) string {
 	return paragraphs("## Intent "+in.Kind, in.Doc, "Roles: "+strings.Join(in.Roles, ", ")+".", outlineFields(in.Params, "It has no params."))
 }
 
+func (g *game) signalsText() string {
+	parts := []string{g.render("signals.md")}
+	for _, kind := range g.Signals.Kinds {
+		parts = append(parts, "## Signal "+kind.Kind, kind.Doc, "Sent by: "+strings.Join(kind.Roles, ", ")+".", outlineFields(kind.Params, "It has no params."))
+	}
+	return paragraphs(parts...)
+}
+
 func (g *game) observationText() string {
 	return paragraphs("# Observation", outline(g.Observation), g.sectionsText())
 }

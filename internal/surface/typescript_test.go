@@ -31,6 +31,11 @@ export const starter: Starter<{ x: number }> = {
   createPolicy: ({ x }) => ({ modes, detail, init, defaultDirective: { mode: "rest" }, think: (_, d) => d.mode === "rest" ? [] : [{ kind: "move", x }] }),
 };
 
+export const answers: Think = (obs) => (obs.signals?.inbox ?? []).map(({ id }) => ({ kind: "signal_update", id, update: "ack" }));
+export const asks: ScoutIntent = { kind: "signal", signal: { kind: "help", to: "team" } };
+
+// @ts-expect-error
+export const toNobody: Intent = { kind: "signal", signal: { kind: "help", to: "cook" } };
 // @ts-expect-error
 export const unbounded: Modes = { raid: { params: { x: { t: "int" } } } };
 // @ts-expect-error
