@@ -30,8 +30,7 @@ func (p *Process) OwnerClient(token string) OwnerClient {
 // AsOwner mints an owner token for Tally, as the studio's backend would.
 func (s *Studio) AsOwner(owner string) OwnerClient {
 	s.t.Helper()
-	minted, err := seatlinev1connect.NewSignInServiceClient(s.service.API.RPC(s.Key)).
-		CreateOwnerToken(s.t.Context(), &pb.CreateOwnerTokenRequest{Game: GameID, Owner: owner})
+	minted, err := s.Client.SignIn.CreateOwnerToken(s.t.Context(), &pb.CreateOwnerTokenRequest{Game: GameID, Owner: owner})
 	require.NoError(s.t, err)
 	return s.service.API.OwnerClient(minted.GetToken())
 }

@@ -22,6 +22,8 @@ type Client struct {
 	Policies   seatlinev1connect.PolicyServiceClient
 	Pool       seatlinev1connect.PoolServiceClient
 	Simulators seatlinev1connect.SimulatorServiceClient
+	SignIn     seatlinev1connect.SignInServiceClient
+	Spectators seatlinev1connect.SpectatorServiceClient
 
 	cfg Config
 
@@ -54,6 +56,8 @@ func Dial(cfg Config) (*Client, error) {
 	c.Policies = seatlinev1connect.NewPolicyServiceClient(rpc)
 	c.Pool = seatlinev1connect.NewPoolServiceClient(rpc)
 	c.Simulators = seatlinev1connect.NewSimulatorServiceClient(rpc)
+	c.SignIn = seatlinev1connect.NewSignInServiceClient(rpc)
+	c.Spectators = seatlinev1connect.NewSpectatorServiceClient(rpc)
 	c.life, c.stop = context.WithCancel(context.Background())
 	if cfg.OnWanted != nil {
 		c.addLink(c.offer) // Every link hears of every match, so one is enough.

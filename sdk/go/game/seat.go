@@ -1,6 +1,8 @@
 package game
 
 import (
+	"slices"
+
 	"google.golang.org/protobuf/proto"
 
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
@@ -72,6 +74,10 @@ func (m *Match) grant(s *seat, state *seatlinev1.SeatState) {
 	}
 	if known && (was.GetTenure() != state.GetTenure() || was.GetController() != state.GetController()) {
 		m.handOver(s)
+	}
+	// In lockstep a policy's answer waits for the step, and its owner may have stopped it since.
+	if state.GetController() == "agent" && !slices.Contains(state.GetSettings().GetScopes().GetGranted(), "policy") {
+		s.turn.intents = nil
 	}
 	m.reseat(s)
 }
