@@ -54,6 +54,7 @@ func (b browser) press(selector string) {
 
 func (b browser) shots(name string) {
 	b.t.Helper()
+	b.until("document.getAnimations().length === 0")
 	b.Shot("player-"+name+"-narrow", webtest.Narrow)
 	b.Shot("player-"+name+"-wide", webtest.Wide)
 }

@@ -60,8 +60,8 @@ func (r *rig) ok(page *webtest.Page) *webtest.Page {
 }
 
 // play starts a match with the commander as red's lead.
-func (r *rig) play(c *servicetest.Commander, others ...*pb.Assignment) (*servicetest.Game, *servicetest.Agent) {
-	match, agent := r.studio.PlayFull(&pb.CreateMatchRequest{Assignments: append(others, c.Seat("red", "lead"))}), c.Agent()
+func (r *rig) play(c *servicetest.Commander) (*servicetest.Game, *servicetest.Agent) {
+	match, agent := r.studio.PlayFull(&pb.CreateMatchRequest{Assignments: []*pb.Assignment{c.Seat("red", "lead")}}), c.Agent()
 	agent.Begin()
 	return match, agent
 }
@@ -116,7 +116,7 @@ func (r *rig) listen(as *webtest.Visitor, page *webtest.Page) *stream {
 	ctx, cancel := context.WithTimeout(r.t.Context(), servicetest.Patience)
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, to, nil)
 	require.NoError(r.t, err)
-	res, err := as.Client.Do(req) //nolint:bodyclose // at the test's end
+	res, err := as.Client.Do(req)
 	require.NoError(r.t, err)
 	r.t.Cleanup(func() {
 		cancel()
