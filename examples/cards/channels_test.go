@@ -64,9 +64,9 @@ func (p *player) askOwner(t *testing.T) string {
 }
 
 // pry asks, with each of the player's credentials, for another's seat and for what only the studio may read.
-func (p *player) pry(t *testing.T, other *player) {
+func (p *player) pry(t *testing.T, other *player, moreTokens ...string) {
 	match, theirs := args{"match": p.target["match"]}, args{"commander": other.commander.GetId(), "role": "captain"}
-	for _, token := range []string{p.owner.Token, p.human.Token, p.commander.Token} {
+	for _, token := range append(moreTokens, p.owner.Token, p.human.Token, p.commander.Token) {
 		caller := p.owner
 		caller.Token = token
 		for method, body := range map[string]args{

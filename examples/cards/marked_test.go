@@ -28,7 +28,7 @@ func temptingSeed(t *testing.T) int64 {
 }
 
 // Blue holds the marked card. Red is its rival and plays by hand, green is its ally and runs a policy that logs all it sees,
-// and gold is a bot. Everything that red, green and their owners are sent is recorded, from the lobby until after the end.
+// and gold is a bot. Everything that red, green, their owners and spectators are sent is recorded, from the lobby until after the end.
 func TestAMarkedCardReachesNoOtherSeat(t *testing.T) {
 	t.Parallel()
 	s := servicetest.Start(t)
@@ -37,6 +37,7 @@ func TestAMarkedCardReachesNoOtherSeat(t *testing.T) {
 	red, blue, green := newPlayer(t, s, studio, TeamRed), newPlayer(t, s, studio, TeamBlue), newPlayer(t, s, studio, TeamGreen)
 	others := []*player{red, green}
 	match := seatAll(t, studio, seed, red, blue, green)
+	stands := fillStands(t, s, studio, match.ID())
 	for _, p := range others {
 		p.askAgent(t)
 	}
@@ -78,8 +79,9 @@ func TestAMarkedCardReachesNoOtherSeat(t *testing.T) {
 		answers := p.askAgent(t)
 		assert.Contains(t, answers["practice_run"], "nextWave", "the spy ran")
 		assert.Contains(t, p.askOwner(t), `"tick"`, "the console was served")
-		p.pry(t, blue)
+		p.pry(t, blue, stands.tokens...)
 	}
+	stands.checkLive(t)
 	require.Contains(t, green.OK("policy_status", nil).Text, "nextWave", "the spy logs")
 	guesses := red.OK("game_act", args{"intents": []any{tabletest.Encode(t, handOf(turn, 2)), args{"kind": "play", "card": "c_0"}}})
 	assert.Equal(t, "not_in_hand", guesses.Get("acks.0.gameCode"))
@@ -99,6 +101,7 @@ func TestAMarkedCardReachesNoOtherSeat(t *testing.T) {
 	green.WaitFor("outcome", "draw")
 	green.askOwner(t)
 	tabletest.CheckRecord(t, studio, match.ID(), Definition)
+	stands.checkEnded(t, seed)
 
 	for _, p := range others {
 		t.Logf("%s was sent %d bytes", p.team, len(p.String()))
