@@ -47,7 +47,12 @@ func TestAMatchFollowsAStoppedWorkerAndAKeyedActIsAppliedOnce(t *testing.T) {
 
 			match.Do(func(s *servicetest.State) { s.Bell = true })
 			assert.Contains(t, bell().Text, `"bell"`, "an open wait moves too")
-			servicetest.Eventually(t, "the policy plays again", func() bool { return agent.OK("policy_status", nil).Get("policy.restarts") == 1.0 })
+			calls := func() float64 {
+				n, _ := agent.OK("policy_status", nil).Get("policy.calls").(float64)
+				return n
+			}
+			before := calls()
+			servicetest.Eventually(t, "the policy plays again", func() bool { return calls() > before })
 
 			// The act that was under way may have lapsed with its epoch, but then its ack says so.
 			want := 2
