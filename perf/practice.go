@@ -48,9 +48,9 @@ func (c *practiceCmd) Run(ctx context.Context, dir baselines) error {
 		return err
 	}
 
-	planner, steward := object{"from": "tag-strategy/planner.js"}, object{"from": "colony-strategy/steward.js", "role": "steward"}
+	planner, steward := object{"from": "tag-strategy/planner.js", "role": "player"}, object{"from": "colony-strategy/steward.js", "role": "steward"}
 	tagRun := func(ticks int) object {
-		return object{"opponent": "hard", "ticks": ticks, "options": object{"ticks": ticks}, "artifact": planner}
+		return object{"opponent": "hard", "ticks": ticks, "options": object{"ticks": ticks}, "role": "player", "artifact": object{"from": planner["from"]}}
 	}
 	chaseRun := func(ticks int) object {
 		return object{"opponent": "easy", "ticks": ticks, "artifact": object{"runtime": "js", "code": string(chase.policy.Code)}}

@@ -21,38 +21,42 @@ func openWorld(seed int64, options jsontext.Value) (*world, error) {
 	if err := json.Unmarshal(options, &chosen); err != nil {
 		return nil, fmt.Errorf("read Tag's match options: %w", err)
 	}
-	return newWorld(seed, *cmp.Or(chosen.Ticks, new(defaultTicks))), nil
+	return newWorld(seed, *cmp.Or(chosen.Ticks, new(defaultTicks)), *cmp.Or(chosen.Partners, new(false))), nil
 }
 
-func (w *world) player(team string) *player {
-	if Team(team) == TeamRed {
-		return w.players[0]
-	}
-	return w.players[1]
-}
-
-// Observe renders what a player knows. Of the rival's place it has only what the fog has let through.
+// Observe renders what a piece knows. Of a rival's place it has only what the fog has let through.
 func (w *world) Observe(seat game.Seat, _ int64, _ []string) any {
-	p := w.player(seat.Team)
+	p, fielded := w.player(seat)
+	rival, other := p.rivals()
 	o := Observation{
 		Tick: w.tick, TicksLeft: w.ticks - w.tick, SwapIn: w.swapIn,
 		You: ObservationYou{
-			X: p.at.x, Y: p.at.y, Score: p.report.Score, It: p == w.it,
+			X: p.at.x, Y: p.at.y, Score: p.report.Score, It: p.side == w.it,
 			Frozen: p.frozen, DashIn: p.dashIn, Order: ObservationYouOrderNone,
 		},
 		Rival: ObservationRival{
-			X: p.rivalAt.x, Y: p.rivalAt.y, SeenAt: p.rivalSeenAt, Visible: p.rivalVisible,
-			Score: p.rival.report.Score, Frozen: p.rival.frozen,
+			X: rival.knownAt.x, Y: rival.knownAt.y, SeenAt: rival.seenAt, Visible: rival.visible,
+			Score: rival.report.Score, Frozen: rival.frozen,
 		},
 		Style: ObservationStyle(p.style), MayDash: !p.noDash,
 	}
+	if !fielded {
+		o.Benched = new(true)
+	}
+	for _, mate := range p.players {
+		if mate != p {
+			o.Mate = &ObservationMate{X: mate.at.x, Y: mate.at.y}
+			o.OtherRival = &ObservationOtherRival{X: other.knownAt.x, Y: other.knownAt.y, SeenAt: other.seenAt}
+		}
+	}
 	if p.chasing {
 		o.You.Order = ObservationYouOrderChase
-	} else if len(p.stops) > 0 {
+	} else if len(p.stops) > 0 || p.heading != (cell{}) {
 		o.You.Order = ObservationYouOrderWalk
 	}
-	for _, g := range w.gems {
-		o.Gems = append(o.Gems, ObservationGemsItem{X: g.x, Y: g.y, Value: g.value})
+	o.Gems = make([]ObservationGemsItem, len(w.gems))
+	for i, g := range w.gems {
+		o.Gems[i] = ObservationGemsItem{X: g.x, Y: g.y, Value: g.value}
 	}
 	return o
 }
@@ -62,60 +66,11 @@ func (w *world) MatchData(game.Seat) any {
 	return MatchData{Width: width, Height: height, Rows: w.arena.rows()}
 }
 
-// Apply gives a player an order.
-func (w *world) Apply(seat game.Seat, text jsontext.Value, _ game.Context) error {
-	intent, err := DecodeIntent(text)
-	if err != nil {
-		return err
-	}
-	p := w.player(seat.Team)
-	switch intent := intent.(type) {
-	case MoveIntent:
-		return w.order(p, []cell{{intent.X, intent.Y}})
-	case RouteIntent:
-		var stops []cell
-		for _, stop := range intent.Stops {
-			stops = append(stops, cell{stop.X, stop.Y})
-		}
-		return w.order(p, stops)
-	case ChaseIntent:
-		if !p.chasing {
-			p.chasing, p.stops = true, []cell{p.rivalAt}
-		}
-	case StopIntent:
-		return w.order(p, nil)
-	case DashIntent:
-		return p.dash()
-	}
-	return nil
-}
-
-func (w *world) order(p *player, stops []cell) error {
-	for _, stop := range stops {
-		if !w.arena.open(stop) {
-			return game.Refusal(ErrorCodeWall)
-		}
-	}
-	p.chasing, p.stops = false, stops
-	return nil
-}
-
-func (p *player) dash() error {
-	switch {
-	case p.noDash:
-		return game.Refusal(ErrorCodeHouseRule)
-	case p.dashIn > 0 || p.frozen > 0:
-		return game.Refusal(ErrorCodeDashNotReady)
-	}
-	p.dashIn = dashCooldown
-	p.report.Dashes++
-	return nil
-}
-
 // Events lists what happened to a player after a tick.
 func (w *world) Events(seat game.Seat, since int64) []any {
 	var events []any
-	for _, e := range w.player(seat.Team).events {
+	p, _ := w.player(seat)
+	for _, e := range p.events {
 		if int64(e.Tick) > since {
 			events = append(events, e)
 		}
@@ -125,8 +80,8 @@ func (w *world) Events(seat game.Seat, since int64) []any {
 
 // Outcome compares the scores once time is up.
 func (w *world) Outcome(team string) game.Outcome {
-	p := w.player(team)
-	switch lead := p.report.Score - p.rival.report.Score; {
+	s := w.side(team)
+	switch lead := s.report.Score - s.rival.report.Score; {
 	case w.tick < w.ticks:
 		return game.Running
 	case lead > 0:
@@ -139,18 +94,19 @@ func (w *world) Outcome(team string) game.Outcome {
 
 // Report sums up a side's match.
 func (w *world) Report(team string) any {
-	p := w.player(team)
-	report := p.report
-	report.RivalScore, report.TimesTagged = p.rival.report.Score, p.rival.report.Tags
+	s := w.side(team)
+	report := s.report
+	report.RivalScore, report.TimesTagged = s.rival.report.Score, s.rival.report.Tags
 	return report
 }
 
-// SetSeatInfo notes who drives a side, and reads its owner's mandate.
+// SetSeatInfo notes who drives a piece, and reads its owner's mandate.
 func (w *world) SetSeatInfo(seat game.Seat, info game.SeatInfo) {
 	directive, limits := Directive{Style: DirectiveStyleBalanced}, Limits{}
 	// The service has checked both against the manifest; an empty one leaves the default.
 	_ = json.Unmarshal(info.Mandate.Directive, &directive)
 	_ = json.Unmarshal(info.Mandate.Limits, &limits)
-	p := w.player(seat.Team)
-	p.seat, p.style, p.noDash = info, directive.Style, limits.NoDash != nil && *limits.NoDash
+	if p, fielded := w.player(seat); fielded {
+		p.seat, p.style, p.noDash = info, directive.Style, limits.NoDash != nil && *limits.NoDash
+	}
 }

@@ -58,7 +58,7 @@ func TestNeitherSideNorFirstITIsFavoured(t *testing.T) {
 		bot := builtIn([]Opponent{OpponentEasy, OpponentMedium, OpponentHard}[seed%3])
 		w := play(t, seed, bot, bot, nil)
 		redWon += points[w.Outcome("red")]
-		firstITWon += points[w.Outcome(string(newWorld(seed, 1).it.team))]
+		firstITWon += points[w.Outcome(string(newWorld(seed, 1, false).it.team))]
 	}
 	t.Logf("red won %.1f%% of %d matches, and the first IT %.1f%%", 100*redWon/matches, matches, 100*firstITWon/matches)
 	assert.InDelta(t, 0.5, redWon/matches, 0.05)

@@ -11,6 +11,7 @@ type bot struct {
 	rng   *rand.Rand
 	every int // ticks between looks
 	plan  func(*bot, Observation) []any
+	teamwork
 }
 
 func newBot(_ game.Seat, level string, seed int64) game.Bot {
@@ -28,10 +29,14 @@ func newBot(_ game.Seat, level string, seed int64) game.Bot {
 
 func (b *bot) Think(observation any) []any {
 	o := observation.(Observation)
-	if o.Tick%b.every != 0 {
+	if o.Benched != nil {
 		return nil
 	}
-	return b.plan(b, o)
+	intents, busy := b.cooperate(o)
+	if busy || o.Tick%b.every != 0 {
+		return intents
+	}
+	return append(intents, b.plan(b, ownGems(o))...)
 }
 
 // easy strolls from gem to gem at random, and as IT goes only for a runner that it can see.

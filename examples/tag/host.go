@@ -27,7 +27,7 @@ const (
 type HostConfig struct {
 	// Owner and Commander are the ids of the player and of their commander, who plays red.
 	Owner, Commander string
-	// Opponent is the bot that plays blue: "easy", "medium" (the default) or "hard".
+	// Opponent is the bot that plays blue, unless a human does: "easy", "medium" (the default) or "hard".
 	Opponent string
 	// Clock is "realtime" (the default) or "lockstep".
 	Clock string
@@ -37,11 +37,12 @@ type HostConfig struct {
 	Log *slog.Logger
 }
 
-// Host keeps one commander in a match of Tag against a bot, and is the simulator that every commander practises on.
+// Host keeps one commander in a match of Tag against a bot or a human, and is the simulator that every commander practises on.
 type Host struct {
 	client    *game.Client
 	cfg       HostConfig
 	page      *watch.Page
+	desk      *desk
 	ready     chan struct{}
 	markReady func()
 }
@@ -51,12 +52,13 @@ func NewHost(client *game.Client, cfg HostConfig) *Host {
 	cfg.Opponent = cmp.Or(cfg.Opponent, string(OpponentMedium))
 	cfg.Ticks = cmp.Or(cfg.Ticks, defaultTicks)
 	cfg.Log = cmp.Or(cfg.Log, slog.Default())
-	h := &Host{client: client, cfg: cfg, page: watch.New(), ready: make(chan struct{})}
+	h := &Host{client: client, cfg: cfg, desk: &desk{client: client, cfg: cfg, mode: watch.Watch}, ready: make(chan struct{})}
+	h.page = watch.New(h.desk)
 	h.markReady = sync.OnceFunc(func() { close(h.ready) })
 	return h
 }
 
-// Handler serves the watch page at "/". Mount it with http.StripPrefix, under a path that ends in a slash.
+// Handler serves the page at "/". Mount it with http.StripPrefix, under a path that ends in a slash.
 func (h *Host) Handler() http.Handler { return h.page }
 
 // Ready is closed once practice works, and the first match is waiting for the commander.
@@ -88,7 +90,7 @@ func (h *Host) host(ctx context.Context) error {
 	}
 	var last string // the id of this host's latest match
 	for ctx.Err() == nil {
-		match, err := h.create(ctx)
+		match, err := h.desk.open(ctx, h.page)
 		if err != nil && last == "" {
 			return err
 		}
@@ -98,7 +100,7 @@ func (h *Host) host(ctx context.Context) error {
 			h.markReady()
 			result, err = h.play(ctx, match)
 		}
-		if result.GetDisposition() == "final" || ctx.Err() != nil {
+		if replaced := h.desk.close(); replaced || result.GetDisposition() == "final" || ctx.Err() != nil {
 			continue
 		}
 		if errors.Is(err, game.ErrKey) {
@@ -114,21 +116,6 @@ func (h *Host) host(ctx context.Context) error {
 	return nil
 }
 
-func (h *Host) create(ctx context.Context) (*game.Match, error) {
-	shown := Definition
-	shown.New = func(setup game.Setup) (game.Adapter, error) {
-		w, err := openWorld(setup.Seed, setup.Options)
-		return watched{w, h.page}, err
-	}
-	return h.client.CreateMatch(ctx, &seatlinev1.CreateMatchRequest{
-		Game: GameID, Clock: h.cfg.Clock, Options: fmt.Sprintf(`{"ticks":%d}`, h.cfg.Ticks),
-		Assignments: []*seatlinev1.Assignment{
-			{Team: string(TeamRed), Role: string(RolePlayer), Kind: "agent", Owner: h.cfg.Owner, Commander: h.cfg.Commander},
-			{Team: string(TeamBlue), Role: string(RolePlayer), Kind: "bot", Settings: &seatlinev1.Settings{BotLevel: &h.cfg.Opponent}},
-		},
-	}, shown)
-}
-
 func (h *Host) play(ctx context.Context, match *game.Match) (*seatlinev1.MatchResult, error) {
 	result, err := match.Run(ctx)
 	if err != nil {
@@ -139,8 +126,11 @@ func (h *Host) play(ctx context.Context, match *game.Match) (*seatlinev1.MatchRe
 		}
 		return nil, err
 	}
-	w := match.Adapter().(watched)
-	red, blue := w.players[0], w.players[1]
+	w := match.Adapter().(*watched)
+	red, blue := w.red, w.blue
+	if w.tick == 0 {
+		return result, nil // A match that never began is no news.
+	}
 	h.page.Record(watch.Result{
 		Disposition: result.GetDisposition(),
 		Names:       [2]string{red.name(), blue.name()}, Scores: [2]int{red.report.Score, blue.report.Score},

@@ -103,7 +103,7 @@ func byHand(testing.TB, *world, game.Seat, int64) game.Bot {
 
 // play runs a whole match in the SDK's order: all think, all apply, step. It calls each after every step.
 func play(t testing.TB, seed int64, inRed, inBlue entrant, each func(*world)) *world {
-	w := newWorld(seed, defaultTicks)
+	w := newWorld(seed, defaultTicks, false)
 	seats, bots := []game.Seat{red, blue}, []game.Bot{inRed(t, w, red, 2*seed), inBlue(t, w, blue, 2*seed+1)}
 	for w.Outcome("red") == game.Running {
 		intents := [][]any{bots[0].Think(w.Observe(red, -1, nil)), bots[1].Think(w.Observe(blue, -1, nil))}

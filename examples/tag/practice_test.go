@@ -18,15 +18,23 @@ type args = servicetest.Args
 
 func TestMain(m *testing.M) { servicetest.Main(m) }
 
-// hostedAgent runs a Host on the real service, and connects as its commander as soon as it is ready.
-func hostedAgent(t *testing.T) *servicetest.Agent {
-	client := servicetest.Start(t).Studio("acme").Client
+// hosting is a Host on the real service, and an MCP client as its commander.
+type hosting struct {
+	*Host
+	studio *servicetest.Studio
+	agent  *servicetest.Agent
+}
+
+func hosted(t *testing.T, cfg HostConfig) hosting {
+	studio := servicetest.Start(t).Studio("acme")
+	client := studio.Client
 	demo, err := Setup(t.Context(), client)
 	require.NoError(t, err)
 	rotated, err := client.Commanders.RotateCommanderToken(t.Context(), &pb.RotateCommanderTokenRequest{Commander: demo.Commander})
 	require.NoError(t, err)
 
-	host := NewHost(client, HostConfig{Owner: demo.Owner, Commander: demo.Commander, Log: slog.New(slog.DiscardHandler)})
+	cfg.Owner, cfg.Commander, cfg.Log = demo.Owner, demo.Commander, slog.New(slog.DiscardHandler)
+	host := NewHost(client, cfg)
 	var running sync.WaitGroup
 	stopped := make(chan struct{})
 	running.Go(func() {
@@ -39,7 +47,7 @@ func hostedAgent(t *testing.T) *servicetest.Agent {
 	case <-stopped:
 		t.FailNow()
 	}
-	return servicetest.Connect(t, demo.MCPURL, rotated.GetToken())
+	return hosting{host, studio, servicetest.Connect(t, demo.MCPURL, rotated.GetToken())}
 }
 
 // forkIn is the artifact of the strategy skill's one code sample.
@@ -51,7 +59,7 @@ func forkIn(t *testing.T, skill string) args {
 
 // The agent knows only what the tools tell it. No policy was tuned on these seeds.
 func TestAnAgentForksAStarterAndBeatsTheHardBot(t *testing.T) {
-	agent := hostedAgent(t)
+	agent := hosted(t, HostConfig{}).agent
 	skill := agent.OK("game_skill", args{"name": "tag-strategy", "path": "SKILL.md"}).Get("text").(string)
 	quoted := func(start string) (calls []jsontext.Value) {
 		for _, found := range regexp.MustCompile("`("+regexp.QuoteMeta(start)+"[^`]*)`").FindAllStringSubmatch(skill, -1) {
@@ -89,6 +97,11 @@ func TestAnAgentForksAStarterAndBeatsTheHardBot(t *testing.T) {
 	assert.NotEqual(t, "running", long.Get("outcome"))
 
 	deploy(planner)
+	pairs := agent.OK("practice_run", args{"opponent": "medium", "allies": "hard", "ticks": 1200, "seed": 1, "options": args{"partners": true}})
+	assert.Equal(t, "win", pairs.Get("outcome"), pairs.Text)
+	assert.EqualValues(t, 0, pairs.Get("policy.errors"), pairs.Text)
+	t.Log(pairs.Text)
+
 	agent.Begin()
 	for _, directive := range quoted(`{"mode"`) {
 		steered := agent.OK("policy_direct", directive)

@@ -1,11 +1,6 @@
 package tag
 
-import (
-	"math/rand/v2"
-	"slices"
-
-	"github.com/seatline/seatline/sdk/go/game"
-)
+import "slices"
 
 // The manifest's rules topic states these numbers; change both together.
 const (
@@ -24,60 +19,6 @@ const (
 
 var gemValues = [...]int{3, 1, 1, 1, 1, 1}
 
-type gem struct {
-	cell
-	value int
-}
-
-// player is one side's state.
-type player struct {
-	team   Team
-	facing int
-	rival  *player
-	seat   game.SeatInfo
-	style  DirectiveStyle
-	noDash bool
-
-	at                     cell
-	stride, frozen, dashIn int
-	stops                  []cell // the order; while chasing, the place to search
-	chasing                bool
-
-	rivalAt      cell
-	rivalSeenAt  int
-	rivalVisible bool
-
-	report Report
-	events []Event
-}
-
-func (p *player) dashing() bool { return p.dashIn > dashCooldown-dashTicks }
-
-// world is one match of Tag.
-type world struct {
-	arena       *arena
-	rng         *rand.Rand
-	tick, ticks int
-	players     [2]*player
-	it          *player
-	swapIn      int
-	gems        []gem
-}
-
-func newWorld(seed int64, ticks int) *world {
-	w := &world{rng: rand.New(rand.NewPCG(uint64(seed), 0)), ticks: ticks, swapIn: swapTicks}
-	w.arena = newArena(w.rng)
-	red := &player{team: TeamRed, facing: 1, at: redStart, style: DirectiveStyleBalanced}
-	blue := &player{team: TeamBlue, facing: -1, at: redStart.opposite(), style: DirectiveStyleBalanced}
-	red.rival, red.rivalAt, blue.rival, blue.rivalAt = blue, blue.at, red, red.at
-	w.players = [2]*player{red, blue}
-	w.it = w.players[w.rng.IntN(2)]
-	for _, value := range gemValues {
-		w.gems = append(w.gems, gem{w.freeCell(), value})
-	}
-	return w
-}
-
 // Step advances the match by one tick.
 func (w *world) Step() {
 	w.tick++
@@ -87,10 +28,13 @@ func (w *world) Step() {
 		w.walk(p)
 	}
 	w.look()
-	w.takeGem(w.it.rival)
+	for _, runner := range w.it.rival.players {
+		w.takeGem(runner)
+	}
 
-	if w.swapIn--; w.it.frozen == 0 && squared(w.it.at, w.it.rival.at) <= 1 {
-		w.it.report.Score += tagPoints
+	w.swapIn--
+	if i := slices.IndexFunc(w.it.players, (*player).tags); i >= 0 {
+		w.it.players[i].score(tagPoints)
 		w.it.report.Tags++
 		w.swap(tagPoints)
 	} else if w.swapIn == 0 {
@@ -98,66 +42,29 @@ func (w *world) Step() {
 	}
 }
 
-// walk reads only what the player knew before this tick, so the order of the two does not matter.
-func (w *world) walk(p *player) {
-	stride := runnerStride
-	if p == w.it {
-		stride = itStride
-	}
-	if p.dashing() {
-		stride *= 2
-	}
-	p.dashIn = max(0, p.dashIn-1)
-	if p.frozen > 0 {
-		p.frozen--
-		return
-	}
-	if p.chasing {
-		w.steerChase(p)
-	}
-	if w.passStops(p); len(p.stops) == 0 {
-		p.report.IdleTicks++
-		return
-	}
-	if p.stride += stride; p.stride >= stepCost {
-		p.stride -= stepCost
-		p.at = w.arena.toward(p.at, p.stops[0], p.facing)
-		w.passStops(p)
-	}
+func (p *player) tags() bool {
+	return p.frozen == 0 && slices.ContainsFunc(p.rival.players, func(r *player) bool { return squared(p.at, r.at) <= 1 })
 }
 
-func (w *world) passStops(p *player) {
-	for len(p.stops) > 0 && p.stops[0] == p.at {
-		if p.stops = p.stops[1:]; len(p.stops) == 0 && !p.chasing {
-			w.tell(p, EventKindArrived, p.at, 0)
-		}
-	}
-}
-
-// steerChase follows fresh news of the rival, and otherwise searches where a runner would go.
-func (w *world) steerChase(p *player) {
-	if p.rivalSeenAt == w.tick-1 {
-		p.stops = []cell{p.rivalAt}
-	}
-	if len(p.stops) == 0 {
-		p.stops = []cell{w.gems[w.tick%len(w.gems)].cell}
-	}
+func (p *player) score(points int) {
+	p.points += points
+	p.report.Score += points
 }
 
 func (w *world) look() {
-	visible := w.arena.sees(w.it.at, w.it.rival.at)
 	for _, p := range w.players {
+		visible := slices.ContainsFunc(p.rival.players, func(r *player) bool { return w.arena.sees(r.at, p.at) })
 		if visible {
-			w.reveal(p.rival)
-			if !p.rivalVisible {
-				w.tell(p, EventKindSpotted, p.rival.at, 0)
+			w.reveal(p)
+			if !p.visible {
+				w.tell(EventKindSpotted, p.at, 0, p.rival.players...)
 			}
 		}
-		p.rivalVisible = visible
+		p.visible = visible
 	}
 }
 
-func (w *world) reveal(p *player) { p.rival.rivalAt, p.rival.rivalSeenAt = p.at, w.tick }
+func (w *world) reveal(p *player) { p.knownAt, p.seenAt = p.at, w.tick }
 
 func (w *world) takeGem(runner *player) {
 	i := slices.IndexFunc(w.gems, func(g gem) bool { return g.cell == runner.at })
@@ -165,11 +72,11 @@ func (w *world) takeGem(runner *player) {
 		return
 	}
 	value := w.gems[i].value
-	runner.report.Score += value
+	runner.score(value)
 	runner.report.Gems++
 	w.reveal(runner)
-	w.tell(runner, EventKindGem, runner.at, value)
-	w.tell(runner.rival, EventKindRivalGem, runner.at, value)
+	w.tell(EventKindGem, runner.at, value, runner.players...)
+	w.tell(EventKindRivalGem, runner.at, value, runner.rival.players...)
 	w.gems[i].cell = w.freeCell()
 }
 
@@ -177,7 +84,7 @@ func (w *world) freeCell() cell {
 	for {
 		c := cell{w.rng.IntN(width), w.rng.IntN(height)}
 		if w.arena.open(c) && !slices.ContainsFunc(w.gems, func(g gem) bool { return g.cell == c }) &&
-			min(w.arena.steps(w.players[0].at, c), w.arena.steps(w.players[1].at, c)) >= gemClearance {
+			!slices.ContainsFunc(w.players, func(p *player) bool { return w.arena.steps(p.at, c) < gemClearance }) {
 			return c
 		}
 	}
@@ -185,17 +92,22 @@ func (w *world) freeCell() cell {
 
 func (w *world) swap(points int) {
 	w.it, w.swapIn = w.it.rival, swapTicks
-	w.it.frozen = freezeTicks
 	for _, p := range w.players {
 		w.reveal(p)
 		if p.chasing {
 			p.chasing, p.stops = false, nil
 		}
+		if p.side == w.it {
+			p.frozen = freezeTicks
+			w.tell(EventKindNowIt, p.at, points, p)
+		} else {
+			w.tell(EventKindNowRunning, p.at, points, p)
+		}
 	}
-	w.tell(w.it, EventKindNowIt, w.it.at, points)
-	w.tell(w.it.rival, EventKindNowRunning, w.it.rival.at, points)
 }
 
-func (w *world) tell(p *player, kind EventKind, at cell, points int) {
-	p.events = append(p.events, Event{Tick: w.tick, Kind: kind, X: at.x, Y: at.y, Points: points})
+func (w *world) tell(kind EventKind, at cell, points int, whom ...*player) {
+	for _, p := range whom {
+		p.events = append(p.events, Event{Tick: w.tick, Kind: kind, X: at.x, Y: at.y, Points: points})
+	}
 }

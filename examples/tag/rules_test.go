@@ -13,9 +13,9 @@ import (
 
 // clearing is a world with no walls, in which blue is IT and every gem lies on the bottom row.
 func clearing(redAt, blueAt cell) *world {
-	w := newWorld(1, defaultTicks)
+	w := newWorld(1, defaultTicks, false)
 	w.arena = &arena{fields: map[cell]*[height][width]int16{}}
-	w.players[0].at, w.players[1].at, w.it = redAt, blueAt, w.players[1]
+	w.players[0].at, w.players[1].at, w.it = redAt, blueAt, w.blue
 	for i := range w.gems {
 		w.gems[i].cell = cell{i, height - 1}
 	}
@@ -35,7 +35,7 @@ func (w *world) after(ticks int, seat game.Seat) Observation {
 
 func TestEveryArenaIsConnectedAndFair(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		a := newWorld(rapid.Int64Range(0, 1<<53-1).Draw(t, "seed"), 1).arena
+		a := newWorld(rapid.Int64Range(0, 1<<53-1).Draw(t, "seed"), 1, false).arena
 		eye := cell{rapid.IntRange(0, width-1).Draw(t, "x"), rapid.IntRange(0, height-1).Draw(t, "y")}
 		require.True(t, a.open(redStart))
 		for i := range width * height {
@@ -51,8 +51,8 @@ func TestEveryArenaIsConnectedAndFair(t *testing.T) {
 }
 
 func TestASeedFixesTheMatch(t *testing.T) {
-	end := func(seed int64) string {
-		return string(encode(t, play(t, seed, builtIn(OpponentEasy), builtIn(OpponentHard), nil).scene()))
+	end := func(seed int64) uint64 {
+		return play(t, seed, builtIn(OpponentEasy), builtIn(OpponentHard), nil).Digest()
 	}
 	assert.Equal(t, end(7), end(7))
 	assert.NotEqual(t, end(7), end(8))
@@ -99,7 +99,7 @@ func TestRefusals(t *testing.T) {
 	w.arena.walls[5][5] = true
 	require.NoError(t, w.try(red, `{"kind":"move","x":20,"y":0}`))
 	assert.Equal(t, game.Refusal("wall"), w.try(red, `{"kind":"move","x":5,"y":5}`))
-	assert.Equal(t, game.Refusal("wall"), w.try(red, `{"kind":"route","stops":[{"x":1,"y":1},{"x":-1,"y":99}]}`))
+	assert.Equal(t, game.Refusal("wall"), w.try(red, `{"kind":"route","stops":[{"x":1,"y":1},{"x":5,"y":5}]}`))
 	assert.Error(t, w.try(red, `{"kind":"fly"}`))
 
 	require.NoError(t, w.try(red, `{"kind":"dash"}`))
@@ -124,4 +124,43 @@ func TestAMatchLastsItsTicksWhateverTheScore(t *testing.T) {
 	assert.Equal(t, game.Running, w.Outcome("red"))
 	w.Step()
 	assert.Equal(t, game.Draw, w.Outcome("red"))
+}
+
+func TestSteeringGoesOnUntilAWall(t *testing.T) {
+	w := clearing(cell{2, 2}, cell{24, 0})
+	w.arena.walls[4][7] = true
+	require.NoError(t, w.try(red, `{"kind":"steer","dx":1,"dy":1}`))
+	assert.Equal(t, ObservationYou{X: 4, Y: 4, Order: ObservationYouOrderWalk}, w.after(16, red).You, "a diagonal is no faster")
+	require.NoError(t, w.try(red, `{"kind":"steer","dx":1,"dy":0}`))
+	assert.Equal(t, ObservationYou{X: 6, Y: 4, Order: ObservationYouOrderNone}, w.after(20, red).You)
+	require.NoError(t, w.try(red, `{"kind":"steer","dx":-1,"dy":-1}`))
+	you := w.after(40, red).You
+	assert.Equal(t, cell{0, 0}, cell{you.X, you.Y}, "it slides along the edge")
+}
+
+// The manifest's guard is the oracle: what the game takes from a human must be fit for the record.
+func TestAHumansIntentIsHeldToTheManifest(t *testing.T) {
+	for text, fits := range map[string]bool{
+		`{"kind":"steer","dx":-1,"dy":0,"extra":1}`:                          true,
+		`{"kind":"signal","signal":{"kind":"meet","x":3,"y":4,"to":"team"}}`: true,
+		`{"kind":"signal","signal":{"kind":"hunt","to":"team"}}`:             true,
+		`{"kind":"signal_update","id":"sg_1","update":"ack"}`:                true,
+		`{"kind":"route"}`:                                                    true,
+		`{"kind":"steer","dx":2,"dy":0}`:                                      false,
+		`{"kind":"steer","dx":-9223372036854775808,"dy":0}`:                   false,
+		`{"kind":"move","x":25,"y":0}`:                                        false,
+		`{"kind":"route","stops":[{},{},{},{},{},{},{},{},{}]}`:               false,
+		`{"kind":"signal"}`:                                                   false,
+		`{"kind":"signal","signal":{"kind":"hunt","to":"blue"}}`:              false,
+		`{"kind":"signal","signal":{"kind":"meet","x":-1,"y":4,"to":"team"}}`: false,
+		`{"kind":"signal_update","id":"hello","update":"ack"}`:                false,
+		`{"kind":"signal_update","id":"sg_1","update":"maybe"}`:               false,
+		`null`: false,
+	} {
+		intent, err := readIntent(jsontext.Value(text))
+		if assert.Equal(t, fits, err == nil, text) && fits {
+			_, _, violation := checked(t).CleanIntent(nil, encode(t, intent))
+			assert.Nil(t, violation, text)
+		}
+	}
 }

@@ -47,7 +47,7 @@ func demoCommander(ctx context.Context, client *game.Client) (*seatlinev1.Comman
 		}
 	}
 	created, err := client.Commanders.CreateCommander(ctx, &seatlinev1.CreateCommanderRequest{
-		Game: GameID, Owner: demoOwner, Name: demoName,
+		Game: GameID, Owner: demoOwner, Name: demoName, Roles: []string{string(RolePlayer)},
 	})
 	return created.GetCommander(), err
 }

@@ -25,17 +25,23 @@ func DecodeIntent(data []byte) (Intent, error) {
 		return decodeAs[MoveIntent](fields)
 	case "route":
 		return decodeAs[RouteIntent](fields)
+	case "steer":
+		return decodeAs[SteerIntent](fields)
 	case "chase":
 		return decodeAs[ChaseIntent](fields)
 	case "dash":
 		return decodeAs[DashIntent](fields)
 	case "stop":
 		return decodeAs[StopIntent](fields)
+	case "signal":
+		return decodeAs[SignalIntent](fields)
+	case "signal_update":
+		return decodeAs[SignalUpdateIntent](fields)
 	}
 	return nil, fmt.Errorf("Intent: unknown kind %q", name)
 }
 
-// MoveIntent is the intent "move", for player. Walk to a cell by a shortest path, and stop there. Replaces your order. Refused with wall if the cell is one; a gem's cell never is.
+// MoveIntent is the intent "move", for player, partner. Walk to a cell by a shortest path, and stop there. Replaces your order. Refused with wall if the cell is one; a gem's cell never is.
 type MoveIntent struct {
 	// integer 0..24
 	X int `json:"x"`
@@ -57,7 +63,7 @@ func (v MoveIntent) MarshalJSON() ([]byte, error) {
 // Kind returns "move".
 func (MoveIntent) Kind() string { return "move" }
 
-// RouteIntent is the intent "route", for player. Walk to each of these cells in turn. Replaces your order. Refused with wall if any is one. The best order for running by hand: list the gems that you want.
+// RouteIntent is the intent "route", for player, partner. Walk to each of these cells in turn. Replaces your order. Refused with wall if any is one. The best order for running by hand: list the gems that you want.
 type RouteIntent struct {
 	// list (max 8)
 	Stops List[RouteIntentStopsItem] `json:"stops"`
@@ -85,7 +91,29 @@ type RouteIntentStopsItem struct {
 	Y int `json:"y"`
 }
 
-// ChaseIntent is the intent "chase", for player. Keep walking to where the rival was last known to be, and search from gem to gem if nobody is there. Lasts until the next swap or order. Always accepted.
+// SteerIntent is the intent "steer", for player, partner. Keep walking this way, as a held key does. A diagonal takes its two directions in turn. A wall stops you, and 0, 0 is stop. Replaces your order.
+type SteerIntent struct {
+	// integer -1..1
+	DX int `json:"dx"`
+	// integer -1..1
+	DY int `json:"dy"`
+}
+
+func (SteerIntent) isIntent() {}
+
+// MarshalJSON writes the fields with their tag.
+func (v SteerIntent) MarshalJSON() ([]byte, error) {
+	type fields SteerIntent
+	return json.Marshal(struct {
+		Tag string `json:"kind"`
+		fields
+	}{"steer", fields(v)})
+}
+
+// Kind returns "steer".
+func (SteerIntent) Kind() string { return "steer" }
+
+// ChaseIntent is the intent "chase", for player, partner. Keep walking to where the rival was last known to be, and search from gem to gem if nobody is there. Lasts until the next swap or order. Always accepted.
 type ChaseIntent struct{}
 
 func (ChaseIntent) isIntent() {}
@@ -102,7 +130,7 @@ func (v ChaseIntent) MarshalJSON() ([]byte, error) {
 // Kind returns "chase".
 func (ChaseIntent) Kind() string { return "chase" }
 
-// DashIntent is the intent "dash", for player. Double your speed for 12 ticks, and keep your order. Needs you.dashIn to be 0 and you.frozen to be 0.
+// DashIntent is the intent "dash", for player, partner. Double your speed for 12 ticks, and keep your order. Needs you.dashIn to be 0 and you.frozen to be 0.
 type DashIntent struct{}
 
 func (DashIntent) isIntent() {}
@@ -119,7 +147,7 @@ func (v DashIntent) MarshalJSON() ([]byte, error) {
 // Kind returns "dash".
 func (DashIntent) Kind() string { return "dash" }
 
-// StopIntent is the intent "stop", for player. Drop your order and stand still. Always accepted.
+// StopIntent is the intent "stop", for player, partner. Drop your order and stand still. Always accepted.
 type StopIntent struct{}
 
 func (StopIntent) isIntent() {}
@@ -136,6 +164,176 @@ func (v StopIntent) MarshalJSON() ([]byte, error) {
 // Kind returns "stop".
 func (StopIntent) Kind() string { return "stop" }
 
+// SignalIntent is the intent "signal", for player, partner. Ask a teammate, or the team, for something. See the topic signals.
+type SignalIntent struct {
+	Signal SignalIntentSignal `json:"signal"`
+}
+
+func (SignalIntent) isIntent() {}
+
+// MarshalJSON writes the fields with their tag.
+func (v SignalIntent) MarshalJSON() ([]byte, error) {
+	type fields SignalIntent
+	return json.Marshal(struct {
+		Tag string `json:"kind"`
+		fields
+	}{"signal", fields(v)})
+}
+
+// Kind returns "signal".
+func (SignalIntent) Kind() string { return "signal" }
+
+// SignalIntentSignal is the type of SignalIntent.Signal.
+type SignalIntentSignal struct{ Value SignalIntentSignalVariant }
+
+// SignalIntentSignalVariant is one of the shapes that SignalIntentSignal holds.
+type SignalIntentSignalVariant interface{ isSignalIntentSignalVariant() }
+
+// MarshalJSON writes the variant.
+func (u SignalIntentSignal) MarshalJSON() ([]byte, error) {
+	if u.Value == nil {
+		return nil, fmt.Errorf("%T has no Value", u)
+	}
+	return json.Marshal(u.Value)
+}
+
+// UnmarshalJSON reads the variant that the tag names.
+func (u *SignalIntentSignal) UnmarshalJSON(data []byte) (err error) {
+	u.Value, err = unmarshalSignalIntentSignalVariant(data)
+	return err
+}
+
+func unmarshalSignalIntentSignalVariant(data []byte) (SignalIntentSignalVariant, error) {
+	name, fields, err := cutTag(data, "kind")
+	if err != nil {
+		return nil, err
+	}
+	switch name {
+	case "meet":
+		return decodeAs[SignalIntentSignalMeet](fields)
+	case "prize":
+		return decodeAs[SignalIntentSignalPrize](fields)
+	case "hunt":
+		return decodeAs[SignalIntentSignalHunt](fields)
+	}
+	return nil, fmt.Errorf("SignalIntentSignalVariant: unknown kind %q", name)
+}
+
+// SignalIntentSignalMeet is the variant "meet" of SignalIntentSignal. Come to this cell. Done on arrival.
+type SignalIntentSignalMeet struct {
+	// integer 0..24
+	X int `json:"x"`
+	// integer 0..14
+	Y  int                      `json:"y"`
+	To SignalIntentSignalMeetTo `json:"to"`
+}
+
+func (SignalIntentSignalMeet) isSignalIntentSignalVariant() {}
+
+// MarshalJSON writes the fields with their tag.
+func (v SignalIntentSignalMeet) MarshalJSON() ([]byte, error) {
+	type fields SignalIntentSignalMeet
+	return json.Marshal(struct {
+		Tag string `json:"kind"`
+		fields
+	}{"meet", fields(v)})
+}
+
+// SignalIntentSignalPrize is the variant "prize" of SignalIntentSignal. The 3-point gem is yours: take it, or as IT go and guard it. Done on arrival.
+type SignalIntentSignalPrize struct {
+	To SignalIntentSignalPrizeTo `json:"to"`
+}
+
+func (SignalIntentSignalPrize) isSignalIntentSignalVariant() {}
+
+// MarshalJSON writes the fields with their tag.
+func (v SignalIntentSignalPrize) MarshalJSON() ([]byte, error) {
+	type fields SignalIntentSignalPrize
+	return json.Marshal(struct {
+		Tag string `json:"kind"`
+		fields
+	}{"prize", fields(v)})
+}
+
+// SignalIntentSignalHunt is the variant "hunt" of SignalIntentSignal. As IT: go straight for the runner. Done at a tag, and failed if the sides swap without one.
+type SignalIntentSignalHunt struct {
+	To SignalIntentSignalHuntTo `json:"to"`
+}
+
+func (SignalIntentSignalHunt) isSignalIntentSignalVariant() {}
+
+// MarshalJSON writes the fields with their tag.
+func (v SignalIntentSignalHunt) MarshalJSON() ([]byte, error) {
+	type fields SignalIntentSignalHunt
+	return json.Marshal(struct {
+		Tag string `json:"kind"`
+		fields
+	}{"hunt", fields(v)})
+}
+
+// SignalIntentSignalMeetTo is the type of SignalIntentSignalMeet.To.
+type SignalIntentSignalMeetTo string
+
+// The values of SignalIntentSignalMeetTo.
+const (
+	SignalIntentSignalMeetToPlayer  SignalIntentSignalMeetTo = "player"
+	SignalIntentSignalMeetToPartner SignalIntentSignalMeetTo = "partner"
+	SignalIntentSignalMeetToTeam    SignalIntentSignalMeetTo = "team"
+)
+
+// SignalIntentSignalPrizeTo is the type of SignalIntentSignalPrize.To.
+type SignalIntentSignalPrizeTo string
+
+// The values of SignalIntentSignalPrizeTo.
+const (
+	SignalIntentSignalPrizeToPlayer  SignalIntentSignalPrizeTo = "player"
+	SignalIntentSignalPrizeToPartner SignalIntentSignalPrizeTo = "partner"
+	SignalIntentSignalPrizeToTeam    SignalIntentSignalPrizeTo = "team"
+)
+
+// SignalIntentSignalHuntTo is the type of SignalIntentSignalHunt.To.
+type SignalIntentSignalHuntTo string
+
+// The values of SignalIntentSignalHuntTo.
+const (
+	SignalIntentSignalHuntToPlayer  SignalIntentSignalHuntTo = "player"
+	SignalIntentSignalHuntToPartner SignalIntentSignalHuntTo = "partner"
+	SignalIntentSignalHuntToTeam    SignalIntentSignalHuntTo = "team"
+)
+
+// SignalUpdateIntent is the intent "signal_update", for player, partner. Answer a signal in your inbox, or cancel one that you sent.
+type SignalUpdateIntent struct {
+	// id like sg_7
+	ID     string                   `json:"id"`
+	Update SignalUpdateIntentUpdate `json:"update"`
+}
+
+func (SignalUpdateIntent) isIntent() {}
+
+// MarshalJSON writes the fields with their tag.
+func (v SignalUpdateIntent) MarshalJSON() ([]byte, error) {
+	type fields SignalUpdateIntent
+	return json.Marshal(struct {
+		Tag string `json:"kind"`
+		fields
+	}{"signal_update", fields(v)})
+}
+
+// Kind returns "signal_update".
+func (SignalUpdateIntent) Kind() string { return "signal_update" }
+
+// SignalUpdateIntentUpdate is the type of SignalUpdateIntent.Update.
+type SignalUpdateIntentUpdate string
+
+// The values of SignalUpdateIntentUpdate.
+const (
+	SignalUpdateIntentUpdateAck     SignalUpdateIntentUpdate = "ack"
+	SignalUpdateIntentUpdateDecline SignalUpdateIntentUpdate = "decline"
+	SignalUpdateIntentUpdateDone    SignalUpdateIntentUpdate = "done"
+	SignalUpdateIntentUpdateFail    SignalUpdateIntentUpdate = "fail"
+	SignalUpdateIntentUpdateCancel  SignalUpdateIntentUpdate = "cancel"
+)
+
 // Team is a side of the game.
 type Team string
 
@@ -150,10 +348,11 @@ type Role string
 
 // The values of Role.
 const (
-	RolePlayer Role = "player"
+	RolePlayer  Role = "player"
+	RolePartner Role = "partner"
 )
 
-// ErrorCode is a reason for which the game rejects an intent. wall: the cell is a wall. dash_not_ready: you are frozen, or you.dashIn is above 0. house_rule: your owner has forbidden dashing.
+// ErrorCode is a reason for which the game rejects an intent. wall: the cell is a wall. dash_not_ready: you are frozen, or you.dashIn is above 0. house_rule: your owner has forbidden dashing. benched: this match has no partners.
 type ErrorCode string
 
 // The values of ErrorCode.
@@ -161,6 +360,7 @@ const (
 	ErrorCodeWall         ErrorCode = "wall"
 	ErrorCodeDashNotReady ErrorCode = "dash_not_ready"
 	ErrorCodeHouseRule    ErrorCode = "house_rule"
+	ErrorCodeBenched      ErrorCode = "benched"
 )
 
 // Opponent is a tier of built-in bot, from the weakest.
@@ -184,12 +384,20 @@ type Observation struct {
 	You    ObservationYou `json:"you"`
 	// What you last knew of the rival.
 	Rival ObservationRival `json:"rival"`
+	// Your teammate, in a match with partners.
+	Mate *ObservationMate `json:"mate,omitzero"`
+	// What you last knew of the second rival, in a match with partners.
+	OtherRival *ObservationOtherRival `json:"otherRival,omitzero"`
+	// You are a partner in a match with none, and see what your player does.
+	Benched *bool `json:"benched,omitzero"`
 	// list (max 6)
 	Gems List[ObservationGemsItem] `json:"gems"`
 	// Your owner's directive.
 	Style ObservationStyle `json:"style"`
 	// False when your owner's house rule forbids dashing.
 	MayDash bool `json:"mayDash"`
+	// Team signals to you and from you. The service adds them; a game leaves this out.
+	Signals *ObservationSignals `json:"signals,omitzero"`
 }
 
 // ObservationYou is the type of Observation.You.
@@ -226,6 +434,24 @@ type ObservationRival struct {
 	Frozen int `json:"frozen"`
 }
 
+// ObservationMate is the type of Observation.Mate. Your teammate, in a match with partners.
+type ObservationMate struct {
+	// integer 0..24
+	X int `json:"x"`
+	// integer 0..14
+	Y int `json:"y"`
+}
+
+// ObservationOtherRival is the type of Observation.OtherRival. What you last knew of the second rival, in a match with partners.
+type ObservationOtherRival struct {
+	// integer 0..24
+	X int `json:"x"`
+	// integer 0..14
+	Y int `json:"y"`
+	// integer 0..72000
+	SeenAt int `json:"seenAt"`
+}
+
 // ObservationGemsItem is the type of an item of Observation.Gems.
 type ObservationGemsItem struct {
 	// integer 0..24
@@ -246,6 +472,14 @@ const (
 	ObservationStyleCautious ObservationStyle = "cautious"
 )
 
+// ObservationSignals is the type of Observation.Signals. Team signals to you and from you. The service adds them; a game leaves this out.
+type ObservationSignals struct {
+	// list (max 38)
+	Inbox List[ObservationSignalsInboxItem] `json:"inbox"`
+	// list (max 38)
+	Sent List[ObservationSignalsSentItem] `json:"sent"`
+}
+
 // ObservationYouOrder is the type of ObservationYou.Order. What you are doing.
 type ObservationYouOrder string
 
@@ -254,6 +488,384 @@ const (
 	ObservationYouOrderNone  ObservationYouOrder = "none"
 	ObservationYouOrderWalk  ObservationYouOrder = "walk"
 	ObservationYouOrderChase ObservationYouOrder = "chase"
+)
+
+// ObservationSignalsInboxItem is the type of an item of ObservationSignals.Inbox.
+type ObservationSignalsInboxItem struct {
+	Value ObservationSignalsInboxItemVariant
+}
+
+// ObservationSignalsInboxItemVariant is one of the shapes that ObservationSignalsInboxItem holds.
+type ObservationSignalsInboxItemVariant interface{ isObservationSignalsInboxItemVariant() }
+
+// MarshalJSON writes the variant.
+func (u ObservationSignalsInboxItem) MarshalJSON() ([]byte, error) {
+	if u.Value == nil {
+		return nil, fmt.Errorf("%T has no Value", u)
+	}
+	return json.Marshal(u.Value)
+}
+
+// UnmarshalJSON reads the variant that the tag names.
+func (u *ObservationSignalsInboxItem) UnmarshalJSON(data []byte) (err error) {
+	u.Value, err = unmarshalObservationSignalsInboxItemVariant(data)
+	return err
+}
+
+func unmarshalObservationSignalsInboxItemVariant(data []byte) (ObservationSignalsInboxItemVariant, error) {
+	name, fields, err := cutTag(data, "kind")
+	if err != nil {
+		return nil, err
+	}
+	switch name {
+	case "meet":
+		return decodeAs[ObservationSignalsInboxItemMeet](fields)
+	case "prize":
+		return decodeAs[ObservationSignalsInboxItemPrize](fields)
+	case "hunt":
+		return decodeAs[ObservationSignalsInboxItemHunt](fields)
+	}
+	return nil, fmt.Errorf("ObservationSignalsInboxItemVariant: unknown kind %q", name)
+}
+
+// ObservationSignalsInboxItemMeet is the variant "meet" of ObservationSignalsInboxItem. Come to this cell. Done on arrival.
+type ObservationSignalsInboxItemMeet struct {
+	// integer 0..24
+	X int `json:"x"`
+	// integer 0..14
+	Y  int                               `json:"y"`
+	To ObservationSignalsInboxItemMeetTo `json:"to"`
+	// id like sg_7
+	ID   string `json:"id"`
+	From Role   `json:"from"`
+	// integer 0..9007199254740991
+	Tick int64 `json:"tick"`
+	// integer 0..9007199254740991
+	Expires int64                                `json:"expires"`
+	State   ObservationSignalsInboxItemMeetState `json:"state"`
+	By      Role                                 `json:"by,omitzero"`
+}
+
+func (ObservationSignalsInboxItemMeet) isObservationSignalsInboxItemVariant() {}
+
+// MarshalJSON writes the fields with their tag.
+func (v ObservationSignalsInboxItemMeet) MarshalJSON() ([]byte, error) {
+	type fields ObservationSignalsInboxItemMeet
+	return json.Marshal(struct {
+		Tag string `json:"kind"`
+		fields
+	}{"meet", fields(v)})
+}
+
+// ObservationSignalsInboxItemPrize is the variant "prize" of ObservationSignalsInboxItem. The 3-point gem is yours: take it, or as IT go and guard it. Done on arrival.
+type ObservationSignalsInboxItemPrize struct {
+	To ObservationSignalsInboxItemPrizeTo `json:"to"`
+	// id like sg_7
+	ID   string `json:"id"`
+	From Role   `json:"from"`
+	// integer 0..9007199254740991
+	Tick int64 `json:"tick"`
+	// integer 0..9007199254740991
+	Expires int64                                 `json:"expires"`
+	State   ObservationSignalsInboxItemPrizeState `json:"state"`
+	By      Role                                  `json:"by,omitzero"`
+}
+
+func (ObservationSignalsInboxItemPrize) isObservationSignalsInboxItemVariant() {}
+
+// MarshalJSON writes the fields with their tag.
+func (v ObservationSignalsInboxItemPrize) MarshalJSON() ([]byte, error) {
+	type fields ObservationSignalsInboxItemPrize
+	return json.Marshal(struct {
+		Tag string `json:"kind"`
+		fields
+	}{"prize", fields(v)})
+}
+
+// ObservationSignalsInboxItemHunt is the variant "hunt" of ObservationSignalsInboxItem. As IT: go straight for the runner. Done at a tag, and failed if the sides swap without one.
+type ObservationSignalsInboxItemHunt struct {
+	To ObservationSignalsInboxItemHuntTo `json:"to"`
+	// id like sg_7
+	ID   string `json:"id"`
+	From Role   `json:"from"`
+	// integer 0..9007199254740991
+	Tick int64 `json:"tick"`
+	// integer 0..9007199254740991
+	Expires int64                                `json:"expires"`
+	State   ObservationSignalsInboxItemHuntState `json:"state"`
+	By      Role                                 `json:"by,omitzero"`
+}
+
+func (ObservationSignalsInboxItemHunt) isObservationSignalsInboxItemVariant() {}
+
+// MarshalJSON writes the fields with their tag.
+func (v ObservationSignalsInboxItemHunt) MarshalJSON() ([]byte, error) {
+	type fields ObservationSignalsInboxItemHunt
+	return json.Marshal(struct {
+		Tag string `json:"kind"`
+		fields
+	}{"hunt", fields(v)})
+}
+
+// ObservationSignalsSentItem is the type of an item of ObservationSignals.Sent.
+type ObservationSignalsSentItem struct {
+	Value ObservationSignalsSentItemVariant
+}
+
+// ObservationSignalsSentItemVariant is one of the shapes that ObservationSignalsSentItem holds.
+type ObservationSignalsSentItemVariant interface{ isObservationSignalsSentItemVariant() }
+
+// MarshalJSON writes the variant.
+func (u ObservationSignalsSentItem) MarshalJSON() ([]byte, error) {
+	if u.Value == nil {
+		return nil, fmt.Errorf("%T has no Value", u)
+	}
+	return json.Marshal(u.Value)
+}
+
+// UnmarshalJSON reads the variant that the tag names.
+func (u *ObservationSignalsSentItem) UnmarshalJSON(data []byte) (err error) {
+	u.Value, err = unmarshalObservationSignalsSentItemVariant(data)
+	return err
+}
+
+func unmarshalObservationSignalsSentItemVariant(data []byte) (ObservationSignalsSentItemVariant, error) {
+	name, fields, err := cutTag(data, "kind")
+	if err != nil {
+		return nil, err
+	}
+	switch name {
+	case "meet":
+		return decodeAs[ObservationSignalsSentItemMeet](fields)
+	case "prize":
+		return decodeAs[ObservationSignalsSentItemPrize](fields)
+	case "hunt":
+		return decodeAs[ObservationSignalsSentItemHunt](fields)
+	}
+	return nil, fmt.Errorf("ObservationSignalsSentItemVariant: unknown kind %q", name)
+}
+
+// ObservationSignalsSentItemMeet is the variant "meet" of ObservationSignalsSentItem. Come to this cell. Done on arrival.
+type ObservationSignalsSentItemMeet struct {
+	// integer 0..24
+	X int `json:"x"`
+	// integer 0..14
+	Y  int                              `json:"y"`
+	To ObservationSignalsSentItemMeetTo `json:"to"`
+	// id like sg_7
+	ID   string `json:"id"`
+	From Role   `json:"from"`
+	// integer 0..9007199254740991
+	Tick int64 `json:"tick"`
+	// integer 0..9007199254740991
+	Expires int64                               `json:"expires"`
+	State   ObservationSignalsSentItemMeetState `json:"state"`
+	By      Role                                `json:"by,omitzero"`
+}
+
+func (ObservationSignalsSentItemMeet) isObservationSignalsSentItemVariant() {}
+
+// MarshalJSON writes the fields with their tag.
+func (v ObservationSignalsSentItemMeet) MarshalJSON() ([]byte, error) {
+	type fields ObservationSignalsSentItemMeet
+	return json.Marshal(struct {
+		Tag string `json:"kind"`
+		fields
+	}{"meet", fields(v)})
+}
+
+// ObservationSignalsSentItemPrize is the variant "prize" of ObservationSignalsSentItem. The 3-point gem is yours: take it, or as IT go and guard it. Done on arrival.
+type ObservationSignalsSentItemPrize struct {
+	To ObservationSignalsSentItemPrizeTo `json:"to"`
+	// id like sg_7
+	ID   string `json:"id"`
+	From Role   `json:"from"`
+	// integer 0..9007199254740991
+	Tick int64 `json:"tick"`
+	// integer 0..9007199254740991
+	Expires int64                                `json:"expires"`
+	State   ObservationSignalsSentItemPrizeState `json:"state"`
+	By      Role                                 `json:"by,omitzero"`
+}
+
+func (ObservationSignalsSentItemPrize) isObservationSignalsSentItemVariant() {}
+
+// MarshalJSON writes the fields with their tag.
+func (v ObservationSignalsSentItemPrize) MarshalJSON() ([]byte, error) {
+	type fields ObservationSignalsSentItemPrize
+	return json.Marshal(struct {
+		Tag string `json:"kind"`
+		fields
+	}{"prize", fields(v)})
+}
+
+// ObservationSignalsSentItemHunt is the variant "hunt" of ObservationSignalsSentItem. As IT: go straight for the runner. Done at a tag, and failed if the sides swap without one.
+type ObservationSignalsSentItemHunt struct {
+	To ObservationSignalsSentItemHuntTo `json:"to"`
+	// id like sg_7
+	ID   string `json:"id"`
+	From Role   `json:"from"`
+	// integer 0..9007199254740991
+	Tick int64 `json:"tick"`
+	// integer 0..9007199254740991
+	Expires int64                               `json:"expires"`
+	State   ObservationSignalsSentItemHuntState `json:"state"`
+	By      Role                                `json:"by,omitzero"`
+}
+
+func (ObservationSignalsSentItemHunt) isObservationSignalsSentItemVariant() {}
+
+// MarshalJSON writes the fields with their tag.
+func (v ObservationSignalsSentItemHunt) MarshalJSON() ([]byte, error) {
+	type fields ObservationSignalsSentItemHunt
+	return json.Marshal(struct {
+		Tag string `json:"kind"`
+		fields
+	}{"hunt", fields(v)})
+}
+
+// ObservationSignalsInboxItemMeetTo is the type of ObservationSignalsInboxItemMeet.To.
+type ObservationSignalsInboxItemMeetTo string
+
+// The values of ObservationSignalsInboxItemMeetTo.
+const (
+	ObservationSignalsInboxItemMeetToPlayer  ObservationSignalsInboxItemMeetTo = "player"
+	ObservationSignalsInboxItemMeetToPartner ObservationSignalsInboxItemMeetTo = "partner"
+	ObservationSignalsInboxItemMeetToTeam    ObservationSignalsInboxItemMeetTo = "team"
+)
+
+// ObservationSignalsInboxItemMeetState is the type of ObservationSignalsInboxItemMeet.State.
+type ObservationSignalsInboxItemMeetState string
+
+// The values of ObservationSignalsInboxItemMeetState.
+const (
+	ObservationSignalsInboxItemMeetStateSubmitted ObservationSignalsInboxItemMeetState = "submitted"
+	ObservationSignalsInboxItemMeetStateWorking   ObservationSignalsInboxItemMeetState = "working"
+	ObservationSignalsInboxItemMeetStateCompleted ObservationSignalsInboxItemMeetState = "completed"
+	ObservationSignalsInboxItemMeetStateRejected  ObservationSignalsInboxItemMeetState = "rejected"
+	ObservationSignalsInboxItemMeetStateFailed    ObservationSignalsInboxItemMeetState = "failed"
+	ObservationSignalsInboxItemMeetStateCanceled  ObservationSignalsInboxItemMeetState = "canceled"
+	ObservationSignalsInboxItemMeetStateExpired   ObservationSignalsInboxItemMeetState = "expired"
+)
+
+// ObservationSignalsInboxItemPrizeTo is the type of ObservationSignalsInboxItemPrize.To.
+type ObservationSignalsInboxItemPrizeTo string
+
+// The values of ObservationSignalsInboxItemPrizeTo.
+const (
+	ObservationSignalsInboxItemPrizeToPlayer  ObservationSignalsInboxItemPrizeTo = "player"
+	ObservationSignalsInboxItemPrizeToPartner ObservationSignalsInboxItemPrizeTo = "partner"
+	ObservationSignalsInboxItemPrizeToTeam    ObservationSignalsInboxItemPrizeTo = "team"
+)
+
+// ObservationSignalsInboxItemPrizeState is the type of ObservationSignalsInboxItemPrize.State.
+type ObservationSignalsInboxItemPrizeState string
+
+// The values of ObservationSignalsInboxItemPrizeState.
+const (
+	ObservationSignalsInboxItemPrizeStateSubmitted ObservationSignalsInboxItemPrizeState = "submitted"
+	ObservationSignalsInboxItemPrizeStateWorking   ObservationSignalsInboxItemPrizeState = "working"
+	ObservationSignalsInboxItemPrizeStateCompleted ObservationSignalsInboxItemPrizeState = "completed"
+	ObservationSignalsInboxItemPrizeStateRejected  ObservationSignalsInboxItemPrizeState = "rejected"
+	ObservationSignalsInboxItemPrizeStateFailed    ObservationSignalsInboxItemPrizeState = "failed"
+	ObservationSignalsInboxItemPrizeStateCanceled  ObservationSignalsInboxItemPrizeState = "canceled"
+	ObservationSignalsInboxItemPrizeStateExpired   ObservationSignalsInboxItemPrizeState = "expired"
+)
+
+// ObservationSignalsInboxItemHuntTo is the type of ObservationSignalsInboxItemHunt.To.
+type ObservationSignalsInboxItemHuntTo string
+
+// The values of ObservationSignalsInboxItemHuntTo.
+const (
+	ObservationSignalsInboxItemHuntToPlayer  ObservationSignalsInboxItemHuntTo = "player"
+	ObservationSignalsInboxItemHuntToPartner ObservationSignalsInboxItemHuntTo = "partner"
+	ObservationSignalsInboxItemHuntToTeam    ObservationSignalsInboxItemHuntTo = "team"
+)
+
+// ObservationSignalsInboxItemHuntState is the type of ObservationSignalsInboxItemHunt.State.
+type ObservationSignalsInboxItemHuntState string
+
+// The values of ObservationSignalsInboxItemHuntState.
+const (
+	ObservationSignalsInboxItemHuntStateSubmitted ObservationSignalsInboxItemHuntState = "submitted"
+	ObservationSignalsInboxItemHuntStateWorking   ObservationSignalsInboxItemHuntState = "working"
+	ObservationSignalsInboxItemHuntStateCompleted ObservationSignalsInboxItemHuntState = "completed"
+	ObservationSignalsInboxItemHuntStateRejected  ObservationSignalsInboxItemHuntState = "rejected"
+	ObservationSignalsInboxItemHuntStateFailed    ObservationSignalsInboxItemHuntState = "failed"
+	ObservationSignalsInboxItemHuntStateCanceled  ObservationSignalsInboxItemHuntState = "canceled"
+	ObservationSignalsInboxItemHuntStateExpired   ObservationSignalsInboxItemHuntState = "expired"
+)
+
+// ObservationSignalsSentItemMeetTo is the type of ObservationSignalsSentItemMeet.To.
+type ObservationSignalsSentItemMeetTo string
+
+// The values of ObservationSignalsSentItemMeetTo.
+const (
+	ObservationSignalsSentItemMeetToPlayer  ObservationSignalsSentItemMeetTo = "player"
+	ObservationSignalsSentItemMeetToPartner ObservationSignalsSentItemMeetTo = "partner"
+	ObservationSignalsSentItemMeetToTeam    ObservationSignalsSentItemMeetTo = "team"
+)
+
+// ObservationSignalsSentItemMeetState is the type of ObservationSignalsSentItemMeet.State.
+type ObservationSignalsSentItemMeetState string
+
+// The values of ObservationSignalsSentItemMeetState.
+const (
+	ObservationSignalsSentItemMeetStateSubmitted ObservationSignalsSentItemMeetState = "submitted"
+	ObservationSignalsSentItemMeetStateWorking   ObservationSignalsSentItemMeetState = "working"
+	ObservationSignalsSentItemMeetStateCompleted ObservationSignalsSentItemMeetState = "completed"
+	ObservationSignalsSentItemMeetStateRejected  ObservationSignalsSentItemMeetState = "rejected"
+	ObservationSignalsSentItemMeetStateFailed    ObservationSignalsSentItemMeetState = "failed"
+	ObservationSignalsSentItemMeetStateCanceled  ObservationSignalsSentItemMeetState = "canceled"
+	ObservationSignalsSentItemMeetStateExpired   ObservationSignalsSentItemMeetState = "expired"
+)
+
+// ObservationSignalsSentItemPrizeTo is the type of ObservationSignalsSentItemPrize.To.
+type ObservationSignalsSentItemPrizeTo string
+
+// The values of ObservationSignalsSentItemPrizeTo.
+const (
+	ObservationSignalsSentItemPrizeToPlayer  ObservationSignalsSentItemPrizeTo = "player"
+	ObservationSignalsSentItemPrizeToPartner ObservationSignalsSentItemPrizeTo = "partner"
+	ObservationSignalsSentItemPrizeToTeam    ObservationSignalsSentItemPrizeTo = "team"
+)
+
+// ObservationSignalsSentItemPrizeState is the type of ObservationSignalsSentItemPrize.State.
+type ObservationSignalsSentItemPrizeState string
+
+// The values of ObservationSignalsSentItemPrizeState.
+const (
+	ObservationSignalsSentItemPrizeStateSubmitted ObservationSignalsSentItemPrizeState = "submitted"
+	ObservationSignalsSentItemPrizeStateWorking   ObservationSignalsSentItemPrizeState = "working"
+	ObservationSignalsSentItemPrizeStateCompleted ObservationSignalsSentItemPrizeState = "completed"
+	ObservationSignalsSentItemPrizeStateRejected  ObservationSignalsSentItemPrizeState = "rejected"
+	ObservationSignalsSentItemPrizeStateFailed    ObservationSignalsSentItemPrizeState = "failed"
+	ObservationSignalsSentItemPrizeStateCanceled  ObservationSignalsSentItemPrizeState = "canceled"
+	ObservationSignalsSentItemPrizeStateExpired   ObservationSignalsSentItemPrizeState = "expired"
+)
+
+// ObservationSignalsSentItemHuntTo is the type of ObservationSignalsSentItemHunt.To.
+type ObservationSignalsSentItemHuntTo string
+
+// The values of ObservationSignalsSentItemHuntTo.
+const (
+	ObservationSignalsSentItemHuntToPlayer  ObservationSignalsSentItemHuntTo = "player"
+	ObservationSignalsSentItemHuntToPartner ObservationSignalsSentItemHuntTo = "partner"
+	ObservationSignalsSentItemHuntToTeam    ObservationSignalsSentItemHuntTo = "team"
+)
+
+// ObservationSignalsSentItemHuntState is the type of ObservationSignalsSentItemHunt.State.
+type ObservationSignalsSentItemHuntState string
+
+// The values of ObservationSignalsSentItemHuntState.
+const (
+	ObservationSignalsSentItemHuntStateSubmitted ObservationSignalsSentItemHuntState = "submitted"
+	ObservationSignalsSentItemHuntStateWorking   ObservationSignalsSentItemHuntState = "working"
+	ObservationSignalsSentItemHuntStateCompleted ObservationSignalsSentItemHuntState = "completed"
+	ObservationSignalsSentItemHuntStateRejected  ObservationSignalsSentItemHuntState = "rejected"
+	ObservationSignalsSentItemHuntStateFailed    ObservationSignalsSentItemHuntState = "failed"
+	ObservationSignalsSentItemHuntStateCanceled  ObservationSignalsSentItemHuntState = "canceled"
+	ObservationSignalsSentItemHuntStateExpired   ObservationSignalsSentItemHuntState = "expired"
 )
 
 // MatchData is a seat's constants for one match.
@@ -307,7 +919,7 @@ type Report struct {
 	TimesTagged int `json:"timesTagged"`
 	// integer 0..1000000
 	Dashes int `json:"dashes"`
-	// Ticks on which you could have moved and had no order. (integer 0..72000)
+	// Ticks on which you could have moved and had no order. (integer 0..144000)
 	IdleTicks int `json:"idleTicks"`
 }
 
@@ -340,13 +952,51 @@ type View struct {
 	// integer 0..1000000
 	Score int `json:"score"`
 	// integer 0..1000000
-	RivalScore int `json:"rivalScore"`
+	RivalScore int  `json:"rivalScore"`
+	It         Team `json:"it"`
+	// The side's own, and the rivals where it last knew them to be. (list (max 4))
+	Pieces List[ViewPiecesItem] `json:"pieces"`
+}
+
+// ViewPiecesItem is the type of an item of View.Pieces.
+type ViewPiecesItem struct {
+	Team Team `json:"team"`
+	Role Role `json:"role"`
+	// integer 0..24
+	X int `json:"x"`
+	// integer 0..14
+	Y int `json:"y"`
+}
+
+// Observer is what an all-seeing spectator sees.
+type Observer struct {
+	// integer 0..72000
+	Tick int `json:"tick"`
+	// integer 0..1000000
+	RedScore int `json:"redScore"`
+	// integer 0..1000000
+	BlueScore int  `json:"blueScore"`
+	It        Team `json:"it"`
+	// Where each really is. (list (max 4))
+	Pieces List[ObserverPiecesItem] `json:"pieces"`
+}
+
+// ObserverPiecesItem is the type of an item of Observer.Pieces.
+type ObserverPiecesItem struct {
+	Team Team `json:"team"`
+	Role Role `json:"role"`
+	// integer 0..24
+	X int `json:"x"`
+	// integer 0..14
+	Y int `json:"y"`
 }
 
 // MatchOptions is the options of a match.
 type MatchOptions struct {
 	// The length of the match; 1200 by default. (integer 1..72000)
 	Ticks *int `json:"ticks,omitzero"`
+	// Field the partners: two against two. False by default.
+	Partners *bool `json:"partners,omitzero"`
 }
 
 // List is a slice that is written as [] when it is nil, because a manifest has no null.

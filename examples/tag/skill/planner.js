@@ -1,6 +1,7 @@
-// A starter that plans on the map, and that policy_direct steers in mid-match.
-import { init, orders } from "./maze.js";
+// A starter that plans on the map, works with a mate, and that policy_direct steers in mid-match.
+import { init } from "./maze.js";
 import { flee, guard, hunt, run } from "./tactics.js";
+import { together } from "./team.js";
 
 export const knobs = {
   type: "object",
@@ -27,6 +28,6 @@ export function createPolicy({ margin } = {}) {
     init,
     modes,
     defaultDirective: { mode: "play" },
-    think: (obs, directive = { mode: "play", params: {} }) => orders(obs, plan(obs, directive)),
+    think: (obs, directive = { mode: "play", params: {} }) => together(obs, (seen) => plan(seen, directive)),
   };
 }

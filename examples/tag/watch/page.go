@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"golang.org/x/time/rate"
 )
 
 //go:embed static
@@ -28,13 +29,19 @@ const (
 type state struct {
 	Scene   *Scene   `json:"scene"`
 	Results []Result `json:"results"` // newest first
+	// Lifted asks for no fog while no human plays. SeenAll says that this match has been shown so.
+	Lifted  bool `json:"lifted"`
+	SeenAll bool `json:"seenAll"`
 }
 
-// Page serves the watch page and its stream. It is safe for concurrent use.
+// Page serves the page, its stream and its commands. It is safe for concurrent use.
 type Page struct {
 	mux    *http.ServeMux
 	closed chan struct{}
 	once   sync.Once
+
+	controls       Controls
+	plays, changes *rate.Limiter
 
 	mu      sync.Mutex
 	state   state
@@ -42,8 +49,12 @@ type Page struct {
 }
 
 // New returns a page with no match on it.
-func New() *Page {
-	p := &Page{mux: http.NewServeMux(), closed: make(chan struct{}), changed: make(chan struct{})}
+func New(controls Controls) *Page {
+	p := &Page{
+		mux: http.NewServeMux(), closed: make(chan struct{}), changed: make(chan struct{}), controls: controls,
+		plays: rate.NewLimiter(playsPerSecond, playBurst), changes: rate.NewLimiter(changesPerSecond, changeBurst),
+	}
+	p.mux.Handle("POST /do", http.NewCrossOriginProtection().Handler(http.HandlerFunc(p.command)))
 	p.mux.HandleFunc("GET /events", p.stream)
 	p.mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, static, "static/index.html")
@@ -53,7 +64,12 @@ func New() *Page {
 }
 
 // Show replaces the scene.
-func (p *Page) Show(scene Scene) { p.change(func(s *state) { s.Scene = &scene }) }
+func (p *Page) Show(scene Scene) {
+	p.change(func(s *state) {
+		s.SeenAll = s.SeenAll && s.Scene != nil && s.Scene.Match == scene.Match
+		s.Scene = &scene
+	})
+}
 
 // Clear says that there is no match to watch.
 func (p *Page) Clear() { p.change(func(s *state) { s.Scene = nil }) }
@@ -72,8 +88,18 @@ func (p *Page) change(edit func(*state)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	edit(&p.state)
+	// Before the first tick the fog hides nothing.
+	if s := &p.state; s.Scene != nil && s.Scene.Tick > 0 && s.viewer() == "" {
+		s.SeenAll = true
+	}
 	close(p.changed)
 	p.changed = make(chan struct{})
+}
+
+func (p *Page) now() (state, <-chan struct{}) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.state, p.changed
 }
 
 func (p *Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -87,11 +113,8 @@ func (p *Page) stream(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	control := http.NewResponseController(w)
 	for {
-		p.mu.Lock()
-		now, changed := p.state, p.changed
-		p.mu.Unlock()
-
-		data, err := json.Marshal(now)
+		now, changed := p.now()
+		data, err := json.Marshal(now.fogged())
 		if err != nil {
 			return
 		}

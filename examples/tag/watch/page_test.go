@@ -17,7 +17,7 @@ import (
 
 // serve mounts a page under /watch/, as seatline dev does.
 func serve(t *testing.T) (*watch.Page, string) {
-	page := watch.New()
+	page := watch.New(&obliging{})
 	server := httptest.NewServer(http.StripPrefix("/watch", page))
 	t.Cleanup(server.Close)
 	t.Cleanup(page.Close)
