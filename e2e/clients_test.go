@@ -37,7 +37,7 @@ func TestTheInspectorPlaysTag(t *testing.T) {
 		}
 	}
 	decode(t, []byte(listing.stdout.String()), &listed)
-	assert.Len(t, listed.Tools, 14)
+	assert.Len(t, listed.Tools, 17)
 	compact, err := json.Marshal(listed.Tools)
 	require.NoError(t, err)
 	assert.Less(t, len(compact), 16_000)

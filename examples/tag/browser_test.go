@@ -61,11 +61,11 @@ func TestAPersonPlaysBesideAnAgent(t *testing.T) {
 		servicetest.Eventually(t, what, func() bool { return holds(agent.Call("game_observe", args{})) })
 	}
 	is := func(path string, value any) func(servicetest.Result) bool {
-		return func(r servicetest.Result) bool { return r.Get(path) == value }
+		return func(r servicetest.Result) bool { return r.Get("observation."+path) == value }
 	}
 	act := func(intent args) {
 		result := agent.OK("game_act", args{"intents": []args{intent}})
-		require.Equal(t, true, result.Get("results.0.ok"), result.Text)
+		require.Equal(t, true, result.Get("acks.0.ok"), result.Text)
 	}
 
 	b.Go(server.URL + "/watch/")
@@ -99,9 +99,10 @@ func TestAPersonPlaysBesideAnAgent(t *testing.T) {
 	sees("the partner is in the corner", is("mate.y", 14.0))
 	b.key("ArrowDown", "keyUp")
 	b.key("KeyD", "keyDown")
-	sees("the partner goes right", func(r servicetest.Result) bool { return r.Get("mate.x").(float64) > 1 })
+	sees("the partner goes right", func(r servicetest.Result) bool { return r.Get("observation.mate.x").(float64) > 1 })
 	b.key("KeyD", "keyUp")
 	b.Shot("pad", webtest.Narrow)
+	b.Click(`#pad [data-key="ArrowLeft"]`)
 	b.Click(`#pad [data-key="Space"]`)
 	b.Shot("pad", webtest.Wide)
 
@@ -130,6 +131,7 @@ func TestAPersonPlaysBesideAnAgent(t *testing.T) {
 	act(args{"kind": "stop"})
 	for _, entry := range []string{
 		`"red","partner","intent",{"kind":"dash"},"owner"`,
+		`"red","partner","intent",{"kind":"steer","dx":-1,"dy":0},"owner"`,
 		`"red","partner","intent",{"kind":"steer","dx":0,"dy":0},"owner"`,
 		`"red","player","intent",{"kind":"steer","dx":0,"dy":-1},"owner"`,
 		`"red","player","intent",{"kind":"stop"},"agent"`,

@@ -106,7 +106,7 @@ func TestTheToolListIsSmall(t *testing.T) {
 	for _, tool := range surface.New(checked(t)).Tools {
 		list = append(list, map[string]any{"name": tool.Name, "description": tool.Description, "inputSchema": jsontext.Value(tool.InputSchema)})
 	}
-	assert.Less(t, len(encode(t, list)), 8_000)
+	assert.Less(t, len(encode(t, list)), 11_500)
 }
 
 func TestEveryOutputFitsItsSchema(t *testing.T) {

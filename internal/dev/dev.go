@@ -16,7 +16,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seatline/seatline/examples/table"
-	"github.com/seatline/seatline/examples/tag"
 	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/service"
 	"github.com/seatline/seatline/internal/store/embedded"
@@ -162,19 +161,6 @@ type demo struct {
 	commander string
 	// seated is closed once the first match waits for the commander.
 	seated <-chan struct{}
-}
-
-func startTag(ctx context.Context, on stage) (demo, error) {
-	made, err := tag.Setup(ctx, on.client)
-	if err != nil {
-		return demo{}, err
-	}
-	host := tag.NewHost(on.client, tag.HostConfig{Owner: made.Owner, Commander: made.Commander, Log: on.log})
-	on.pages.Handle("/watch/", http.StripPrefix("/watch", host.Handler()))
-	on.pages.Handle("/{$}", http.RedirectHandler("/watch/", http.StatusFound))
-	on.parts.start(host.Run)
-	info := Info{MCPURL: made.MCPURL, ConsoleURL: on.origin.String() + "/watch/", Game: tag.GameID, Title: "Tag"}
-	return demo{info, made.Commander, host.Ready()}, nil
 }
 
 // originOf is the URL at which this machine reaches a listener.
