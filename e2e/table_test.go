@@ -44,8 +44,8 @@ func (tb *table) state() *pb.Match {
 
 // entry is one line of the record: an intent with its source, or a seat's new state.
 type entry struct {
-	tick                     int
-	team, kind, data, source string
+	tick                           int
+	team, role, kind, data, source string
 }
 
 type record []entry
@@ -67,6 +67,7 @@ func (tb *table) finalRecord() (all record) {
 			e := entry{data: string(fields[4])}
 			decode(t, fields[0], &e.tick)
 			decode(t, fields[1], &e.team)
+			decode(t, fields[2], &e.role)
 			if decode(t, fields[3], &e.kind); e.kind == "intent" {
 				decode(t, fields[5], &e.source)
 			}
@@ -95,10 +96,10 @@ func (r record) texts() (texts []string) {
 	return texts
 }
 
-// drivers lists who drove red in turn.
+// drivers lists who drove red's player in turn.
 func (r record) drivers(t *testing.T) (drivers string) {
 	for _, e := range r {
-		if e.kind == "seat" && e.team == "red" {
+		if e.kind == "seat" && e.team == "red" && e.role == "player" {
 			var seat struct{ Driver string }
 			decode(t, []byte(e.data), &seat)
 			drivers += seat.Driver + " "

@@ -114,10 +114,9 @@ func TestAPersonPlaysBesideAnAgent(t *testing.T) {
 	act(args{"kind": "route", "stops": []args{{"x": 12, "y": 0}, {"x": 0, "y": 0}}})
 	act(args{"kind": "signal", "signal": args{"kind": "meet", "x": 8, "y": 0, "to": "partner"}})
 	b.shows("#signals", "Demo: Come here")
-	b.shots("beside")
-	b.Shot("beside-wide-dark", webtest.Screen{Width: 1000, Height: 900, Scheme: "dark"})
 	b.tap("KeyY")
 	sees("the agent is answered", is("signals.sent.0.state", "working"))
+	b.shots("beside")
 
 	t.Log("the seat goes over and back")
 	b.Click("#take")

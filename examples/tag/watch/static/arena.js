@@ -65,6 +65,8 @@ export class Arena {
     for (const gem of scene.gems) this.#gem(gem, now);
     const all = scene.sides.flatMap((side, i) => side.pieces.map((piece, j) => ({ side, piece, figure: this.#figures[i][j] })));
     for (const { side, piece, figure } of all) {
+      // One that the fog has hidden turns up, and does not fly in.
+      if (Math.hypot(piece.x - figure.x, piece.y - figure.y) > 3) Object.assign(figure, { x: piece.x, y: piece.y, trail: [] });
       const lean = piece.frozen ? 0 : LEAN * piece.stride;
       figure.x += (piece.x + (piece.next.x - piece.x) * lean - figure.x) * ease;
       figure.y += (piece.y + (piece.next.y - piece.y) * lean - figure.y) * ease;
@@ -133,7 +135,7 @@ export class Arena {
     for (const turn of [-0.75, 0.75]) pen.disc("page", { x: x + 0.19 * Math.cos(gaze + turn), y: y + 0.19 * Math.sin(gaze + turn) }, 0.08);
   }
 
-  /** Says what a piece has just asked for, or else who it is. @param {Side} side @param {Piece} piece @param {Figure} figure @param {Scene} scene */
+  /** Says who a piece is, and what it has just asked for. @param {Side} side @param {Piece} piece @param {Figure} figure @param {Scene} scene */
   #caption(side, piece, figure, { tick, gems }) {
     const asked = side.signals.filter((signal) => signal.from === piece.role && isOpen(signal)).at(-1);
     const spot = asked?.kind === "prize" ? gems.find((gem) => gem.value > 1) : asked?.kind === "meet" && asked;
@@ -141,9 +143,9 @@ export class Arena {
       this.#pen.ink(side.team, 0.8).arc(spot.x, spot.y, 0.7 + 0.1 * Math.sin(tick / 2), 0, TURN);
       this.#pen.context.stroke();
     }
-    if (asked && tick < asked.tick + BUBBLE_TICKS) this.#pen.label(`${REQUESTS[asked.kind]}!`, figure, "text");
-    else if (piece.controller === "human") this.#pen.label("You", figure, side.team);
-    else if (piece.card && !piece.ghost) this.#pen.label("AI", figure, "ai");
+    const who = piece.controller === "human" ? "You" : piece.card ? "AI" : "Bot";
+    if (asked && tick < asked.tick + BUBBLE_TICKS) this.#pen.label(`${who}: ${REQUESTS[asked.kind]}!`, figure, "text");
+    else if (who !== "Bot" && !piece.ghost) this.#pen.label(who, figure, piece.card ? "ai" : side.team);
   }
 
   /** @param {Burst} burst */
