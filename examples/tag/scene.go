@@ -2,7 +2,6 @@ package tag
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/seatline/seatline/examples/tag/watch"
 	"github.com/seatline/seatline/sdk/go/game"
@@ -90,9 +89,12 @@ func (p *player) name() string {
 }
 
 func (s *side) name() string {
-	var names []string
-	for _, p := range s.players {
-		names = append(names, p.name())
+	switch first, last := s.players[0], s.players[len(s.players)-1]; {
+	case first == last:
+		return first.name()
+	case first.name() == last.name():
+		return first.name() + "s"
+	default:
+		return first.name() + " and " + last.name()
 	}
-	return strings.Join(names, " and ")
 }

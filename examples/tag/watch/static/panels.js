@@ -64,7 +64,7 @@ function showNotice(scene, last) {
     notice(`Paused by ${absent.name}`, `${why === "agent_absent" ? "Its agent is away" : why}. The match has stood still since ${timeOf(since)}.\n` +
       `It goes on when the agent calls or its owner takes the seat${until ? `, or else at ${timeOf(until)}` : ""}.`);
   } else if (awaited && last?.disposition === "final") {
-    notice(`${verdict(last).text}: ${scoreLine(last)}`, waitingFor(awaited), true);
+    notice(`${verdict(last).text}, ${last.scores.join(" – ")}`, waitingFor(awaited), true);
   } else {
     notice(awaited ? "Waiting for the agent" : "", awaited && waitingFor(awaited), Boolean(awaited));
   }
