@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/sdk/go/game"
 )
 
@@ -15,6 +14,7 @@ import (
 type adapter struct {
 	*session
 	optional []string // the methods that the game has, of those that it may leave out
+	teams    []string
 	seats    map[game.Seat]*seat
 	// changes counts the calls that can change the game. The SDK asks for events and turns at every
 	// heartbeat, and between two changes gets them without waking the module.
@@ -23,6 +23,7 @@ type adapter struct {
 
 type seat struct {
 	json, info, mandate string
+	shown               game.SeatInfo // for views alone
 
 	events                []any
 	eventsSince, eventsAt int64
@@ -31,18 +32,20 @@ type seat struct {
 }
 
 // newGame loads the module and makes its game. Options have passed the manifest's schema.
-func (s *session) newGame(seed int64, options jsontext.Value, teams []string) *adapter {
-	s.game = s.load(uint64(seed))
-	reply := s.call(s.game, loadFuel, "createGame", fmt.Sprintf(`{"seed":%d,"options":%s,"teams":%s,"roles":%s}`,
-		seed, options, listJSON(teams), listJSON(s.manifest.Roles.Values)))
+func (s *session) newGame(setup game.Setup) *adapter {
+	s.game.close() // One that a checkpoint failed to load into.
+	s.game = s.load(uint64(setup.Seed))
+	reply := s.call(s.game, loadFuel, "createGame", fmt.Sprintf(`{"seed":%d,"options":%s,"teams":%s,"roles":%s,"alliances":%s,"persistent":%t}`,
+		setup.Seed, setup.Options, listJSON(setup.Teams), listJSON(s.manifest.Roles.Values), marshal(setup.Alliances), setup.Persistent))
 	a := &adapter{
-		session: s, seats: map[game.Seat]*seat{}, changes: 1,
+		session: s, teams: setup.Teams, seats: map[game.Seat]*seat{}, changes: 1,
 		optional: decode[[]string](s, "createGame", reply, "the names of the optional methods that the game has"),
 	}
 	if s.manifest.MatchData != nil && !a.has("matchData") {
-		s.fail(&policyrunner.Error{
-			Code: policyrunner.MissingExport, Message: "createGame: the manifest declares matchData, so the game needs a method of that name",
-		})
+		s.fail(missing("the manifest declares matchData, so the game needs a method of that name"))
+	}
+	if setup.Persistent && !a.saves() {
+		s.fail(missing("the match is persistent, so the game needs the methods save and load"))
 	}
 	return a
 }
@@ -51,6 +54,9 @@ func (a *adapter) has(method string) bool { return slices.Contains(a.optional, m
 
 func (a *adapter) seat(name game.Seat) *seat {
 	if a.seats[name] == nil {
+		if !a.manifest.Roles.Has(name.Role) || !slices.Contains(a.teams, name.Team) {
+			a.fail(fmt.Errorf("the game has no seat %.100q", name))
+		}
 		a.seats[name] = &seat{json: seatJSON(name)}
 	}
 	return a.seats[name]
@@ -73,10 +79,17 @@ func (a *adapter) MatchData(name game.Seat) any {
 	return jsontext.Value(a.call(a.game, callFuel, "matchData", a.seat(name).json))
 }
 
-// Apply gets only cleaned intents: the gate's, a bot's or the record's.
+// Apply gives the module only cleaned intents. The gate's, a bot's and the record's are so already.
 func (a *adapter) Apply(name game.Seat, intent jsontext.Value, ctx game.Context) error {
 	a.changes++
 	s := a.seat(name)
+	if a.fromFile {
+		clean, _, violation := a.manifest.CleanIntent(nil, intent)
+		if violation != nil {
+			a.fail(fmt.Errorf("an intent of seat %s does not fit the manifest: %w", name, violation))
+		}
+		intent = clean
+	}
 	context := `{"source":` + quote(string(ctx.Source)) + `,"tick":` + strconv.FormatInt(ctx.Tick, 10) + `,"mandate":` + s.mandate + `}`
 	reply := a.work(a.game, "apply", s.json, string(intent), context)
 	if jsontext.Value(reply).Kind() == 'n' {
@@ -117,8 +130,8 @@ func (a *adapter) Rank(team string) int {
 	return int(decode[uint16](a.session, "rank", a.work(a.game, "rank", quote(team)), "a place from 1, or 0 for none"))
 }
 
-// SetSeatInfo passes on only what the record holds, and only when that has changed. Readiness and names
-// are not in it, so a game that heard of them could not be rebuilt.
+// SetSeatInfo passes on only what the record holds, and only when that has changed. Names, cards and the like
+// are not in it, so a game that heard of them could not be rebuilt: only its views get those.
 func (a *adapter) SetSeatInfo(name game.Seat, info game.SeatInfo) {
 	s := a.seat(name)
 	var err error
@@ -130,24 +143,5 @@ func (a *adapter) SetSeatInfo(name game.Seat, info game.SeatInfo) {
 		a.changes++
 		a.call(a.game, callFuel, "setSeatInfo", s.json, text)
 	}
-	s.info = text
-}
-
-// turnAdapter is the adapter of a game that has turns, which the SDK tells by its type.
-type turnAdapter struct{ *adapter }
-
-func (a turnAdapter) Awaiting(name game.Seat) bool {
-	s := a.seat(name)
-	if s.awaitedAt != a.changes {
-		s.awaitedAt = a.changes
-		s.awaited = decode[bool](a.session, "awaiting", a.work(a.game, "awaiting", s.json), "true or false")
-	}
-	return s.awaited
-}
-
-func (a *adapter) forSDK() game.Adapter {
-	if a.has("awaiting") {
-		return turnAdapter{a}
-	}
-	return a
+	s.info, s.shown = text, info
 }

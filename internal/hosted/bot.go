@@ -5,6 +5,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/matches/signals"
 	"github.com/seatline/seatline/sdk/go/game"
 )
 
@@ -13,7 +16,7 @@ func (s *session) newBot(seat game.Seat, level string, seed int64) game.Bot {
 	if s.bots == nil {
 		s.bots = s.load(uint64(seed))
 	}
-	b := bot{session: s, role: seat.Role, seat: seatJSON(seat), level: level}
+	b := &bot{session: s, role: seat.Role, seat: seatJSON(seat), level: level}
 	s.work(s.bots, "createBot", fmt.Sprintf(`{"seat":%s,"level":%s,"seed":%d}`, b.seat, quote(level), seed))
 	return b
 }
@@ -21,12 +24,31 @@ func (s *session) newBot(seat game.Seat, level string, seed int64) game.Bot {
 type bot struct {
 	*session
 	role, seat, level string
+	board             game.Board
+}
+
+// Hear keeps the board for the next observation, where a policy would find it too.
+func (b *bot) Hear(board game.Board) { b.board = board }
+
+// withBoard returns an observation as the service would complete it.
+func (s *session) withBoard(observation jsontext.Value, board game.Board) jsontext.Value {
+	if s.manifest.Intent(manifest.SignalIntent) == nil {
+		return observation
+	}
+	view := &pb.Board{}
+	for _, entry := range board.Inbox {
+		view.Inbox = append(view.Inbox, &pb.Signal{Data: string(entry)})
+	}
+	for _, entry := range board.Sent {
+		view.Sent = append(view.Sent, &pb.Signal{Data: string(entry)})
+	}
+	return jsontext.Value(signals.AddTo(string(observation), view))
 }
 
 // Think holds a bot to what the gate holds an agent to. The record keeps only an intent that fits its
 // schema, so any other would change the game in a way that no replay could repeat.
-func (b bot) Think(observation any) (intents []any) {
-	sight := observation.(jsontext.Value)
+func (b *bot) Think(observation any) (intents []any) {
+	sight := b.withBoard(observation.(jsontext.Value), b.board)
 	b.charge("observe", b.game.used)
 	b.guard("observe", "observation", b.manifest.Observation, sight)
 	chosen := decode[[]jsontext.Value](b.session, "think", b.work(b.bots, "think", b.seat, string(sight)), "an array of intents")

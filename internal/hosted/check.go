@@ -24,33 +24,46 @@ const (
 )
 
 // Check tries a module before it is registered. Each tier of bot plays a few ticks, with every output held
-// to its schema, and then the game is played again from its inputs alone, as after a worker's death.
+// to its schema. Then the game is made again, as after a worker's death: from its inputs alone, and from what it saved.
 // A module's failure is a *policyrunner.Error, and any other error is ours.
 func Check(engine *policyrunner.Engine, m *manifest.Manifest, module policyrunner.Program) error {
 	var fuel int64
-	run := func(level string, work func(*trial)) error {
+	run := func(level string, from []byte, work func(*trial)) error {
 		s := &session{
 			ctx: context.Background(), engine: engine, manifest: m, program: module, log: slog.New(slog.DiscardHandler), totalFuel: fuel,
 		}
 		defer s.close()
 		defer func() { fuel = s.totalFuel }()
-		return s.guarded(func() { work(newTrial(s, level)) })
+		return s.guarded(func() { work(newTrial(s, level, from)) })
 	}
 	for _, level := range m.Opponents.Values {
 		var played *trial
 		var end string
-		if err := run(level, func(t *trial) {
+		var saved []byte
+		if err := run(level, nil, func(t *trial) {
 			t.play()
-			played, end = t, t.state()
+			if played, end = t, t.state(); t.saves() {
+				saved, _ = t.Save() // It fails by unwinding.
+			}
 		}); err != nil {
 			return err
 		}
-		if err := run(level, func(t *trial) {
+		if err := run(level, nil, func(t *trial) {
 			for _, input := range played.inputs {
 				input(t)
 			}
 			if t.state() != end {
 				t.fail(badOutput("observe", "the same seed and intents gave another game; only createGame, step, apply and setSeatInfo may change its state"))
+			}
+		}); err != nil {
+			return err
+		}
+		if saved == nil {
+			continue
+		}
+		if err := run(level, saved, func(t *trial) {
+			if t.state() != end {
+				t.fail(badOutput("load", "what save returned loads as another game; save must hold the whole state, and setSeatInfo may be repeated"))
 			}
 		}); err != nil {
 			return err
@@ -68,9 +81,16 @@ type trial struct {
 	inputs  []func(*trial)
 }
 
-func newTrial(s *session, level string) *trial {
+// newTrial starts from what a game saved, or with nil from the seed.
+func newTrial(s *session, level string, saved []byte) *trial {
 	m := s.manifest
-	t := &trial{adapter: s.newGame(checkSeed, jsontext.Value("{}"), m.Teams.Values), level: level, running: slices.Clone(m.Teams.Values)}
+	setup := game.Setup{Seed: checkSeed, Options: jsontext.Value("{}"), Teams: m.Teams.Values}
+	t := &trial{adapter: s.newGame(setup), level: level, running: slices.Clone(m.Teams.Values)}
+	if saved != nil {
+		if err := t.Load(saved); err != nil {
+			t.fail(err)
+		}
+	}
 	mandate := settings.Show(settings.Fill(m, nil))
 	for _, team := range m.Teams.Values {
 		for _, role := range m.Roles.Values {
@@ -118,7 +138,7 @@ func (t *trial) play() {
 }
 
 func (t *trial) apply(seat game.Seat, intent jsontext.Value) {
-	if !slices.Contains(t.running, seat.Team) {
+	if _, kind, _ := t.manifest.CleanIntent(nil, intent); kind.IsSignal() || !slices.Contains(t.running, seat.Team) {
 		return
 	}
 	err := t.Apply(seat, intent, game.Context{Source: game.SourceBot, Tick: t.tick})
@@ -154,7 +174,7 @@ func (t *trial) state() string {
 		detail = scope.Sections.Values
 	}
 	for _, seat := range t.order {
-		sight := t.Observe(seat, -1, detail).(jsontext.Value)
+		sight := t.withBoard(t.Observe(seat, -1, detail).(jsontext.Value), game.Board{})
 		t.guard("observe", "observation", t.manifest.Observation, sight)
 		all.Write(sight)
 		t.checkFuel()
@@ -163,6 +183,20 @@ func (t *trial) state() string {
 		report := t.Report(team).(jsontext.Value)
 		t.guard("report", "report", t.manifest.Report, report)
 		all.Write(report)
+		if t.has("view") {
+			view := viewer{t.adapter}.View(team).(jsontext.Value)
+			t.guard("view", "view", t.manifest.View, view)
+			all.Write(view)
+		}
+		t.checkFuel()
+	}
+	if t.has("observerView") && t.manifest.Observer != nil {
+		view := observer{t.adapter}.ObserverView().(jsontext.Value)
+		t.guard("observerView", "observer", t.manifest.Observer, view)
+		all.Write(view)
+	}
+	if t.has("digest") {
+		fmt.Fprint(&all, digester{t.adapter}.Digest())
 	}
 	return all.String()
 }

@@ -6,13 +6,15 @@
 //
 // # What makes a match rebuildable
 //
-// A hosted match has no checkpoint but its record, so the module's state must follow from that alone.
+// A module's state must follow from its record alone: from the seed, or in a persistent match from a checkpoint.
 //   - Intents, mandates and seats reach the module in the record's own spelling, and only when it has them.
 //   - Bots run in a second instance, and see copies.
-//   - A JavaScript module's reads draw on a Math.random of their own.
+//   - A JavaScript module's reads draw on a Math.random of their own. In a persistent match its changes draw on one
+//     that each tick seeds afresh, so that a checkpoint need not hold it.
 //
 // # Failure
 //
-// Whatever a module does wrong ends its match, with a *policyrunner.Error that names the method. An
-// observation, event or report that fails its schema on the way to an agent is withheld by the match, as any game's is.
+// A checkpoint that fails to load is passed over. Whatever else a module does wrong ends its match, with a
+// *policyrunner.Error that names the method. An observation, event or report that fails its schema on the way to
+// an agent is withheld by the match, as any game's is.
 package hosted

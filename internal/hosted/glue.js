@@ -4,20 +4,26 @@
   "use strict";
   const { stringify } = JSON, { imul, random } = Math, { Error, Promise } = globalThis;
   const REQUIRED = ["step", "observe", "apply", "events", "outcome", "report"];
-  const OPTIONAL = ["setSeatInfo", "matchData", "awaiting", "rank"];
+  const OPTIONAL = [
+    "setSeatInfo", "matchData", "awaiting", "rank", "view", "observerView", "save", "load", "digest", "end", "forfeit",
+  ];
 
-  let game, seed, steps = 0;
+  let game, seed, persistent = false, steps = 0;
   const bots = { __proto__: null };
 
   // A read draws on a stream that is named after it, so that no number of reads moves the game's own.
-  let read, noise;
+  // In a persistent match the game's own is named after the tick, since no checkpoint holds it.
+  let read, noise, own;
+  const stream = (name, subject) => {
+    let state = 0;
+    for (const c of stringify([seed, steps, name, subject])) state = imul(state, 131) + c.charCodeAt(0) | 0;
+    return state;
+  };
   Math.random = () => {
-    if (!read) return random();
-    if (noise === undefined) {
-      noise = 0;
-      for (const c of stringify([seed, steps, read[0], read[1]])) noise = imul(noise, 131) + c.charCodeAt(0) | 0;
-    }
-    let bits = noise = noise + 0x9e3779b9 | 0;
+    if (!read && !persistent) return random();
+    let bits = read
+      ? noise = (noise ?? stream(read[0], read[1])) + 0x9e3779b9 | 0
+      : own = (own ?? stream("step")) + 0x9e3779b9 | 0;
     bits = imul(bits ^ bits >>> 16, 0x85ebca6b);
     bits = imul(bits ^ bits >>> 13, 0xc2b2ae35);
     return ((bits ^ bits >>> 16) >>> 0) / 2 ** 32;
@@ -57,20 +63,32 @@
 
   return (request) => {
     const method = request[0], first = request[1];
-    read = undefined;
+    read = noise = undefined;
     switch (method) {
       case "step":
+        settled(game.step());
         steps++;
-        return void settled(game.step());
+        own = undefined;
+        return;
       case "apply":
         return toJSON(game.apply(first, request[2], request[3]));
       case "think":
         return toJSON(bots[first.team + "/" + first.role].think(request[2]));
       case "setSeatInfo":
+        if (persistent) read = request; // It is repeated after a load.
         return void settled(game.setSeatInfo(first, request[2]));
+      case "end":
+      case "forfeit":
+        return void settled(game[method](first, request[2]));
+      case "load":
+        settled(game.load(first, request[2]));
+        steps = request[2];
+        own = undefined;
+        return;
       case "createGame":
         seed = first.seed;
         game = made(typeof createGame === "function" ? createGame(first) : undeclared(), REQUIRED);
+        ({ persistent } = first);
         return stringify(OPTIONAL.filter((name) => typeof game[name] === "function"));
       case "createBot": {
         const name = first.seat.team + "/" + first.seat.role;
@@ -79,7 +97,6 @@
       }
     }
     read = request;
-    noise = undefined;
     return toJSON(game[method](first, request[2], request[3]));
   };
 })();

@@ -10,7 +10,7 @@ const (
 	callFuel = 10 * policyrunner.FuelPerMs
 	// tickFuel is for all that one tick does by itself. What agents ask to see is left out, or they could end a match by asking.
 	tickFuel = 2 * callFuel
-	// loadFuel is for loading, and again for createGame.
+	// loadFuel is for loading, and again for createGame, save and load.
 	loadFuel = 5 * callFuel
 
 	memoryBytes = 64 << 20 // of each instance

@@ -73,6 +73,10 @@ func blame(method string, err error) error {
 	return failure
 }
 
+func missing(message string) error {
+	return &policyrunner.Error{Code: policyrunner.MissingExport, Message: "createGame: " + message}
+}
+
 func badOutput(method, format string, args ...any) error {
 	return &policyrunner.Error{Code: policyrunner.BadOutput, Message: method + ": " + fmt.Sprintf(format, args...)}
 }

@@ -24,7 +24,7 @@ type Link interface {
 	Deliver(matches.Carrier, *pb.MatchUplink) error
 }
 
-// Past is what is stored of a match that another worker held: the last frame's Seq and Tick, and the record's Entries.
+// Past is what is stored of a match that another worker held.
 type Past = game.Past
 
 // Config is all that playing one match takes.
@@ -54,7 +54,7 @@ func Play(ctx context.Context, cfg Config) error {
 	c := &carrier{link: cfg.Link}
 	c.Local = game.NewLocal(game.LocalConfig{Match: match, Send: c.deliver, Past: cfg.Past, Log: log}, game.Definition{
 		New: func(setup game.Setup) (game.Adapter, error) {
-			return s.newGame(setup.Seed, setup.Options, setup.Teams).forSDK(), nil
+			return s.newGame(setup).forSDK(), nil
 		},
 		Bot: s.newBot,
 	})
@@ -66,7 +66,7 @@ func Play(ctx context.Context, cfg Config) error {
 		return nil // Whatever else went wrong, the caller has let the match go.
 	case s.failure != nil:
 		return s.failure
-	case errors.Is(err, game.ErrDiverged):
+	case errors.Is(err, game.ErrDiverged), errors.Is(err, game.ErrDamaged):
 		return &policyrunner.Error{Code: policyrunner.BadOutput, Message: err.Error()}
 	case errors.Is(err, game.ErrClosed):
 		return nil

@@ -16,6 +16,8 @@ type session struct {
 	engine   *policyrunner.Engine
 	manifest *manifest.Manifest
 	program  policyrunner.Program
+	// fromFile says that the inputs are a replay's, which nothing has held to the manifest.
+	fromFile bool
 
 	game, bots *module // bots is nil until a seat needs one
 	tick       int64

@@ -47,7 +47,7 @@ func TestAWASMModuleGetsTheDocumentedRequests(t *testing.T) {
 	const seat, mandate = `{"team":"west","role":"lead"}`, `{"autonomy":"autonomous","directive":{"goal":0},"whenAbsent":"policy"}`
 	requests := strings.ReplaceAll(r.log.String(), `\"`, `"`)
 	for _, request := range []string{
-		`["createGame",{"seed":7,"options":{"ticks":2},"teams":["west","east"],"roles":["lead"]}]`,
+		`["createGame",{"seed":7,"options":{"ticks":2},"teams":["west","east"],"roles":["lead"],"alliances":[],"persistent":false}]`,
 		`["setSeatInfo",` + seat + `,{"controller":"bot","driver":"bot","botLevel":"busy","mandate":` + mandate + `}]`,
 		`["outcome","west"]`,
 		`["createBot",{"seat":` + seat + `,"level":"busy","seed":`,

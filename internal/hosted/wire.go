@@ -20,7 +20,12 @@ func listJSON(names []string) string {
 	if len(names) == 0 {
 		return "[]"
 	}
-	text, _ := json.Marshal(names) // Names always marshal.
+	return marshal(names)
+}
+
+// marshal takes values of our own, which always marshal.
+func marshal(value any) string {
+	text, _ := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	return string(text)
 }
 

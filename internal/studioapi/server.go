@@ -62,6 +62,7 @@ func Mount(r chi.Router, d Deps) {
 	seatlinev1connect.RegisterMatchServiceHandler(server, matchService{lobby: d.Lobby, router: d.Router, publicURL: d.PublicURL})
 	seatlinev1connect.RegisterPolicyServiceHandler(server, policyService{d.Commanders, d.Practice})
 	seatlinev1connect.RegisterPoolServiceHandler(server, poolService{d.Commanders})
+	seatlinev1connect.RegisterReplayServiceHandler(server, replayService{d.Lobby})
 	seatlinev1connect.RegisterSimulatorServiceHandler(server, simulatorService{d.Practice, d.Stopping})
 	seatlinev1connect.RegisterSpectatorServiceHandler(server, spectatorService{d.Lobby, d.PublicURL})
 	connecthttp.Mount(routes{r}, server,

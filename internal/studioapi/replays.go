@@ -1,0 +1,33 @@
+package studioapi
+
+import (
+	"context"
+	"slices"
+
+	v1 "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
+	"github.com/seatline/seatline/internal/lobby"
+	"github.com/seatline/seatline/internal/replay"
+)
+
+const maxReplayPartBytes = 256 << 10
+
+type replayService struct{ lobby *lobby.Service }
+
+func (s replayService) ExportReplay(ctx context.Context, req *v1.ExportReplayRequest, stream seatlinev1connect.ReplayServiceExportReplayServerStream) error {
+	return replay.Export(ctx, s.lobby, principal(ctx).Tenant, req.GetMatch(), replayParts{stream})
+}
+
+type replayParts struct {
+	stream seatlinev1connect.ReplayServiceExportReplayServerStream
+}
+
+func (p replayParts) Write(data []byte) (n int, _ error) {
+	for part := range slices.Chunk(data, maxReplayPartBytes) {
+		if err := p.stream.Send(&v1.ExportReplayResponse{Data: part}); err != nil {
+			return n, err
+		}
+		n += len(part)
+	}
+	return n, nil
+}
