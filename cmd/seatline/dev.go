@@ -25,6 +25,8 @@ type devCmd struct {
 	Role  string `group:"Hosted games" placeholder:"ROLE" help:"The demo commander's role (the manifest's first)."`
 	Clock string `group:"Hosted games" placeholder:"realtime|lockstep" help:"The clock of each match (realtime)."`
 
+	Persistent bool `group:"Hosted games" help:"Play one endless world, and go on with it in the next run."`
+
 	Sides  int  `group:"The example cards" placeholder:"3|4|5" help:"How many sides play (4)."`
 	Allies bool `group:"The example cards" help:"Ally red with green, and blue with gold."`
 
@@ -48,7 +50,7 @@ func (c *devCmd) Run(ctx context.Context) error {
 
 // choose sets the game to play. Tag needs nothing set.
 func (c *devCmd) choose(cfg *dev.Config) error {
-	folder := &dev.Folder{Role: c.Role, Bots: c.Bots, Clock: c.Clock, Options: c.Options, Out: os.Stderr}
+	folder := &dev.Folder{Role: c.Role, Bots: c.Bots, Clock: c.Clock, Options: c.Options, Persistent: c.Persistent, Out: os.Stderr}
 	switch {
 	case !slices.Contains([]string{"", "tag", "colony", "chess", "cards"}, c.Example):
 		return errors.New("--example must be tag, colony, chess or cards")
@@ -58,8 +60,8 @@ func (c *devCmd) choose(cfg *dev.Config) error {
 		cfg.Folder, folder.Files = folder, os.DirFS(c.Game)
 	case c.Example == "colony":
 		cfg.Folder, folder.Files = folder, colony.Folder
-	case c.Role+c.Clock != "":
-		return errors.New("--role and --clock need --game or --example colony")
+	case c.Role+c.Clock != "" || c.Persistent:
+		return errors.New("--role, --clock and --persistent need --game or --example colony")
 	case c.Example == "chess":
 		cfg.Table = new(chess.Table(c.Bots, c.Options))
 	case c.Example == "cards":

@@ -15,6 +15,7 @@ type cli struct {
 	Policy  policyCmd  `cmd:"" help:"Work on a policy."`
 	Lint    lintCmd    `cmd:"" help:"Check a manifest offline."`
 	Publish publishCmd `cmd:"" help:"Upload a hosted game's folder, and promote it."`
+	Replay  replayCmd  `cmd:"" help:"Export a match's replay, verify it, or look into it."`
 	Tenant  tenantCmd  `cmd:"" help:"Manage studios, as the operator."`
 	Types   typesCmd   `cmd:"" help:"Write TypeScript or Go types for a manifest."`
 }

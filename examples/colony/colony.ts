@@ -1,5 +1,5 @@
-import { type Random, stream } from "./random";
-import { type Building, type Job, JOBS, RULES, SEASONS } from "./rules";
+import { type Stream, stream } from "./random";
+import { type Building, type Job, JOBS, RULES, SEASONS, SETTLERS } from "./rules";
 import type { GameEvent, MatchOptions, Observation, Report } from "./types";
 
 export interface Project {
@@ -17,13 +17,26 @@ export interface Raid {
   sighted: boolean;
 }
 
-/** All of a match's state. Goods are fractional here, and whole in what players see. */
+/** What a report counts, from one ship to the next. */
+export function newTally(people: number): Pick<Colony, "peakPeople" | "litOn" | "deaths" | "raids" | "waste"> {
+  return {
+    peakPeople: people,
+    litOn: null,
+    deaths: { hunger: 0, cold: 0, raids: 0 },
+    raids: { repelled: 0, lost: 0, paidOff: 0 },
+    waste: {
+      foodSpoiled: 0, goodsStolen: 0, plotlessDays: 0, idleBuilderDays: 0,
+      guardDays: 0, emptyQueueDays: 0, unpaidDays: 0, fullHouseDays: 0,
+    },
+  };
+}
+
+/** All of a match's state, as plain data. Goods are fractional here, and whole in what players see. */
 export class Colony {
   day = 0;
-  people = 12;
-  peakPeople = this.people;
-  food = 100;
-  wood = 40;
+  people = SETTLERS.people;
+  food = SETTLERS.food;
+  wood = SETTLERS.wood;
   stone = 0;
   weather = 1;
   ration: Observation["ration"] = "normal";
@@ -32,25 +45,32 @@ export class Colony {
   queue: Project[] = [];
   guards = 0;
   drill = 0;
-  raid?: Raid;
+  raid: Raid | null = null;
   /** Progress towards the next arrival, and towards the next death of each kind. */
   pending = { settler: 0, hunger: 0, cold: 0 };
 
-  readonly events: GameEvent[] = [];
-  readonly deaths: Report["deaths"] = { hunger: 0, cold: 0, raids: 0 };
-  readonly raids: Report["raids"] = { repelled: 0, lost: 0, paidOff: 0 };
-  readonly waste: Report["waste"] = {
-    foodSpoiled: 0, goodsStolen: 0, plotlessDays: 0, idleBuilderDays: 0,
-    guardDays: 0, emptyQueueDays: 0, unpaidDays: 0, fullHouseDays: 0,
-  };
+  events: GameEvent[] = [];
+  shipsHailed = 0;
 
-  readonly lastDay: number;
+  peakPeople!: number;
+  /** The day on which the beacon was finished. */
+  litOn!: number | null;
+  deaths!: Report["deaths"];
+  raids!: Report["raids"];
+  waste!: Report["waste"];
+
+  /** When the next ship passes. */
+  lastDay: number;
+  readonly voyageDays: number;
+  readonly endless: boolean;
   readonly hardship: number;
-  readonly skies: Random;
-  readonly raiders: Random;
+  readonly skies: Stream;
+  readonly raiders: Stream;
 
-  constructor(seed: number, options: MatchOptions) {
-    this.lastDay = options.days ?? 240;
+  constructor(seed: number, options: MatchOptions, endless: boolean) {
+    Object.assign(this, newTally(this.people));
+    this.lastDay = this.voyageDays = options.days ?? 240;
+    this.endless = endless;
     this.hardship = options.hardship ?? 1;
     this.skies = stream(seed, 1);
     this.raiders = stream(seed, 2);
@@ -70,7 +90,7 @@ export class Colony {
 
   get ending(): Report["ending"] {
     if (this.people === 0) return "died_out";
-    if (this.buildings.beacon === RULES.buildings.beacon.limit) return "beacon_lit";
+    if (this.litOn !== null) return "beacon_lit";
     return this.day >= this.lastDay ? "ship_passed" : "unfinished";
   }
 

@@ -1,4 +1,5 @@
 import type { Colony } from "./colony";
+import { draw } from "./random";
 import { RULES } from "./rules";
 
 const FOOD_PER_DEATH = 8;
@@ -24,7 +25,7 @@ export function passDay(c: Colony) {
   else grow(c, ration.settlers);
 
   if (c.season !== season) {
-    c.weather = Math.round(c.skies(80, 120)) / 100;
+    c.weather = Math.round(draw(c.skies, 80, 120)) / 100;
     c.tell({ kind: "season" });
   }
 }
@@ -51,6 +52,7 @@ function build(c: Colony, work: number): boolean {
   if (project.workLeft <= 0) {
     c.queue.shift();
     c.buildings[project.building]++;
+    if (c.buildings.beacon === RULES.buildings.beacon.limit) c.litOn ??= c.day;
     c.tell({ kind: "built", building: project.building });
   }
   return true;

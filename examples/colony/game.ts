@@ -2,20 +2,22 @@
 
 import { Colony } from "./colony";
 import { passDay } from "./economy";
+import { dawn } from "./endless";
 import type { CreateGame, Mandate } from "./hosted";
 import { apply } from "./intents";
-import { observe, report } from "./outputs";
+import { observe, observerView, report, view } from "./outputs";
 import { standWatch } from "./raids";
 import { RULES } from "./rules";
 import type { Role } from "./types";
 
 export { createBot } from "./bots";
 
-export const createGame: CreateGame = ({ seed, options }) => {
-  const c = new Colony(seed, options);
+export const createGame: CreateGame = ({ seed, options, persistent }) => {
+  const c = new Colony(seed, options, persistent);
   const mandates: Partial<Record<Role, Mandate>> = {};
   return {
     step() {
+      if (c.endless) dawn(c);
       passDay(c);
       standWatch(c);
     },
@@ -29,6 +31,12 @@ export const createGame: CreateGame = ({ seed, options }) => {
     outcome: () => (c.ending === "unfinished" ? "running" : c.ending === "beacon_lit" ? "win" : "loss"),
     report: () => report(c),
     matchData: () => RULES,
+    view: (_team, seats) => view(c, seats),
+    observerView: (seats) => observerView(c, seats),
+    // The mandates are left out: setSeatInfo brings them again after a load.
+    save: () => c,
+    load: (saved) => void Object.assign(c, saved),
+    digest: () => ({ ...c, events: c.events.length }),
     setSeatInfo(seat, info) {
       mandates[seat.role] = info.mandate;
     },

@@ -16,8 +16,11 @@ interface Types {
   Limits: t.Limits;
   MatchData: t.MatchData;
   MatchOptions: t.MatchOptions;
+  View: t.View;
+  Observer: t.Observer;
 }
 
 export type CreateGame = hosted.CreateGame<Types>;
 export type CreateBot = hosted.CreateBot<Types>;
 export type Mandate = hosted.Mandate<Types>;
+export type ShownSeat = hosted.ShownSeat<Types>;

@@ -1,8 +1,8 @@
 import type { Colony } from "./colony";
-import type { Mandate } from "./hosted";
+import type { Mandate, ShownSeat } from "./hosted";
 import { defence, tribute } from "./raids";
 import { MAX_PEOPLE, RULES } from "./rules";
-import type { Observation, Report } from "./types";
+import type { Observation, Observer, Report, View } from "./types";
 
 /** Every role sees the same colony, and its own owner's orders. A raid stays hidden until it is sighted. */
 export function observe(c: Colony, mandate?: Mandate): Observation {
@@ -35,12 +35,31 @@ export function observe(c: Colony, mandate?: Mandate): Observation {
   };
 }
 
+/** Spectators see no more than the players do. */
+export function view(c: Colony, seats: ShownSeat[]): View {
+  const { day, daysLeft, season, people, food, wood, stone, guards, raid } = observe(c);
+  return {
+    day, daysLeft, season, people, food, wood, stone, guards,
+    beacon: c.buildings.beacon,
+    shipsHailed: c.shipsHailed,
+    ...(raid && { raidIn: raid.in }),
+    seats: seats.map(({ role, driver }) => ({ role, driver })),
+  };
+}
+
+/** The observer knows of the next raid before it is sighted. */
+export function observerView(c: Colony, seats: ShownSeat[]): Observer {
+  const { raidIn: _, ...shown } = view(c, seats);
+  return { ...shown, ...(c.raid && { raidIn: c.raid.day - c.day, raidStrength: c.raid.strength }) };
+}
+
 export function report(c: Colony): Report {
-  const bonus = c.ending === "beacon_lit" ? 500 + 10 * (c.lastDay - c.day) : 0;
+  const bonus = c.ending === "beacon_lit" ? 500 + 10 * (c.lastDay - (c.litOn ?? c.day)) : 0;
   return {
     ending: c.ending,
     score: 10 * c.people + 100 * c.buildings.beacon + bonus,
     days: c.day,
+    ...(c.endless && { shipsHailed: c.shipsHailed }),
     beacon: c.buildings.beacon,
     people: c.people,
     peakPeople: c.peakPeople,

@@ -32,6 +32,9 @@ type match struct {
 	Players players `json:"players"`
 	Mandate mandate `json:"mandate"`
 	Trace   bool    `json:"trace"`
+	// Days makes the match persistent. Reload then puts it through save and load every day.
+	Days   int  `json:"days"`
+	Reload bool `json:"reload"`
 }
 
 type mandate struct {
@@ -45,6 +48,10 @@ type played struct {
 	Refusals     map[string]int   `json:"refusals"`
 	Observations []jsontext.Value `json:"observations"`
 	Events       []jsontext.Value `json:"events"`
+	Episodes     []jsontext.Value `json:"episodes"`
+	Views        []jsontext.Value `json:"views"`
+	Observed     []jsontext.Value `json:"observed"`
+	Saved        jsontext.Value   `json:"saved"`
 }
 
 type report struct {

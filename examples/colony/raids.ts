@@ -1,4 +1,5 @@
 import type { Colony, Raid } from "./colony";
+import { draw } from "./random";
 import { RULES } from "./rules";
 
 export function defence(c: Colony): number {
@@ -13,10 +14,12 @@ export function tribute(raid: Raid): number {
 
 /** Draws the raid that follows the colony's current one. */
 export function planRaid(c: Colony) {
-  const day = Math.floor(c.raid ? c.raid.day + c.raiders(24, 37) : c.raiders(35, 46));
-  const strength = Math.round((2 + day / 4) * c.raiders(0.8, 1.2) * c.hardship * (1 + 0.1 * c.raids.paidOff));
+  const day = Math.floor(c.raid ? c.raid.day + draw(c.raiders, 24, 37) : draw(c.raiders, 35, 46));
+  // In an endless colony, raids start small again after each ship.
+  const age = c.endless ? day % c.voyageDays : day;
+  const strength = Math.round((2 + age / 4) * draw(c.raiders, 0.8, 1.2) * c.hardship * (1 + 0.1 * c.raids.paidOff));
   const spread = Math.ceil(strength * 0.5);
-  const low = strength - Math.floor(c.raiders(0, spread + 1));
+  const low = strength - Math.floor(draw(c.raiders, 0, spread + 1));
   // The cap is the manifest's, and far past any defence.
   c.raid = { day, strength: Math.min(strength, 1000), low: Math.min(low, 1000), high: Math.min(low + spread, 1000), sighted: false };
 }

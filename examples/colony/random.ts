@@ -1,17 +1,21 @@
-/** Returns a number from low up to high. */
-export type Random = (low: number, high: number) => number;
+/** One of a seed's independent streams, as plain data that a checkpoint can hold. */
+export interface Stream {
+  state: number;
+}
 
 /**
- * One of a seed's independent streams. Weather and raids each have their own, so that no choice of the players
- * changes what is coming, and two runs of one seed can be compared.
+ * Weather and raids each have their own stream, so that no choice of the players changes what is coming,
+ * and two runs of one seed can be compared.
  */
-export function stream(seed: number, name: number): Random {
+export function stream(seed: number, name: number): Stream {
   // A seed has up to 53 bits, and integer operators see only 32.
-  let state = scramble(scramble(seed >>> 0) ^ Math.floor(seed / 2 ** 32)) ^ scramble(name);
-  return (low, high) => {
-    state = (state + 0x9e3779b9) | 0;
-    return low + ((high - low) * scramble(state)) / 2 ** 32;
-  };
+  return { state: scramble(scramble(seed >>> 0) ^ Math.floor(seed / 2 ** 32)) ^ scramble(name) };
+}
+
+/** Returns a number from low up to high. */
+export function draw(from: Stream, low: number, high: number): number {
+  from.state = (from.state + 0x9e3779b9) | 0;
+  return low + ((high - low) * scramble(from.state)) / 2 ** 32;
 }
 
 function scramble(n: number): number {

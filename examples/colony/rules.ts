@@ -34,6 +34,8 @@ export const RULES: MatchData = {
 };
 
 export const SEASONS = ["spring", "summer", "autumn", "winter"] as const;
+/** What a colony starts with, and an endless one again after it has died out. */
+export const SETTLERS = { people: 12, food: 100, wood: 40 };
 export const JOBS: readonly Job[] = ["farm", "wood", "stone", "build"];
 export const MAX_PEOPLE = RULES.buildings.house.limit * RULES.bedsPerHouse;
 export const QUEUE_LENGTH = 4;

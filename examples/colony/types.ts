@@ -68,7 +68,7 @@ export type Opponent = "easy" | "medium" | "hard";
 
 /** What one seat sees. */
 export type Observation = {
-  /** integer 0..1000 */
+  /** integer 0..1000000000000 */
   day: number;
   /** Until the ship passes. (integer 0..1000) */
   daysLeft: number;
@@ -279,9 +279,9 @@ export type MatchData = {
 
 /** Something that a seat saw happen. */
 export type GameEvent = {
-  /** integer 0..1000 */
+  /** integer 0..1000000000000 */
   tick: number;
-  kind: "season" | "built" | "settler" | "starved" | "froze" | "raid_sighted" | "raid_repelled" | "raid_lost";
+  kind: "season" | "built" | "settler" | "starved" | "froze" | "raid_sighted" | "raid_repelled" | "raid_lost" | "ship_hailed" | "ship_passed" | "landed";
   /** For `built`. */
   building?: "house" | "farm" | "granary" | "wall" | "tower" | "beacon";
   /** integer 0..64 */
@@ -295,8 +295,10 @@ export type Report = {
   ending: "unfinished" | "beacon_lit" | "ship_passed" | "died_out";
   /** integer 0..1000000 */
   score: number;
-  /** integer 0..1000 */
+  /** integer 0..1000000000000 */
   days: number;
+  /** By an endless colony, before this voyage. (integer 0..1000000000000) */
+  shipsHailed?: number;
   /** integer 0..5 */
   beacon: number;
   /** integer 0..64 */
@@ -356,12 +358,64 @@ export type Limits = {
 
 /** What a side's humans see. */
 export type View = {
-  /** integer 0..1000 */
+  /** integer 0..1000000000000 */
   day: number;
+  /** integer 0..1000 */
+  daysLeft: number;
+  season: "spring" | "summer" | "autumn" | "winter";
   /** integer 0..64 */
   people: number;
+  /** integer 0..1000000 */
+  food: number;
+  /** integer 0..1000000 */
+  wood: number;
+  /** integer 0..1000000 */
+  stone: number;
+  /** integer 0..64 */
+  guards: number;
   /** integer 0..5 */
   beacon: number;
+  /** integer 0..1000000000000 */
+  shipsHailed: number;
+  /** Days until a sighted raid. (integer 1..12) */
+  raidIn?: number;
+  /** list (max 3) */
+  seats: Array<{
+    role: "steward" | "builder" | "warden";
+    driver: "live" | "policy" | "bot" | "held" | "paused" | "none";
+  }>;
+};
+
+/** What an all-seeing spectator sees. */
+export type Observer = {
+  /** integer 0..1000000000000 */
+  day: number;
+  /** integer 0..1000 */
+  daysLeft: number;
+  season: "spring" | "summer" | "autumn" | "winter";
+  /** integer 0..64 */
+  people: number;
+  /** integer 0..1000000 */
+  food: number;
+  /** integer 0..1000000 */
+  wood: number;
+  /** integer 0..1000000 */
+  stone: number;
+  /** integer 0..64 */
+  guards: number;
+  /** integer 0..5 */
+  beacon: number;
+  /** integer 0..1000000000000 */
+  shipsHailed: number;
+  /** Days until the next raid, sighted or not. (integer 1..100) */
+  raidIn?: number;
+  /** integer 0..1000 */
+  raidStrength?: number;
+  /** list (max 3) */
+  seats: Array<{
+    role: "steward" | "builder" | "warden";
+    driver: "live" | "policy" | "bot" | "held" | "paused" | "none";
+  }>;
 };
 
 /** The options of a match. */

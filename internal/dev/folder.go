@@ -25,6 +25,8 @@ type Folder struct {
 	Role, Bots string
 	// Clock and Options are those of CreateMatch.
 	Clock, Options string
+	// Persistent plays one world, which a later run goes on with.
+	Persistent bool
 	// Out is told of each reload, problem and result.
 	Out io.Writer
 }
@@ -64,6 +66,9 @@ func (f *Folder) start(ctx context.Context, on stage) (demo, error) {
 		return demo{}, err
 	}
 	if err := h.load(ctx); err != nil {
+		return demo{}, plainly(err)
+	}
+	if err := h.findCommander(ctx); err != nil {
 		return demo{}, plainly(err)
 	}
 	if err := h.keepSeated(ctx); err != nil {

@@ -36,6 +36,7 @@ type host struct {
 	commander *pb.Commander
 	match     *pb.Match // nil between matches
 	results   []*pb.Match
+	episode   *pb.Episode // a world's latest
 }
 
 func (h *host) run(ctx context.Context) error {
@@ -44,6 +45,9 @@ func (h *host) run(ctx context.Context) error {
 	for saving := false; ; {
 		select {
 		case <-ctx.Done():
+			if h.Persistent {
+				return nil
+			}
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), abortTimeout)
 			defer cancel()
 			_ = h.abort(ctx, h.match.GetId()) // the next run aborts what this one leaves
@@ -104,7 +108,7 @@ func (h *host) load(ctx context.Context) error {
 func (h *host) show() {
 	h.page.Show(status.State{
 		Manifest: h.game.Manifest, MCPURL: h.commander.GetMcpUrl(), LoadedAt: h.loadedAt,
-		Refused: h.refused, Stuck: h.stuck, Match: h.match, Results: h.results,
+		Refused: h.refused, Stuck: h.stuck, Match: h.match, Episode: h.episode, Results: h.results,
 	})
 }
 

@@ -37,18 +37,29 @@ func (h *host) keepSeated(ctx context.Context) error {
 	}
 	m := h.game.Manifest
 	req := &pb.CreateMatchRequest{Game: m.ID, Version: m.Version, Hosted: true, Clock: h.Clock, Options: h.Options}
+	if h.Persistent {
+		req.Persistent = &pb.Persistence{EpisodeTicks: episodeSeconds * int64(m.TickRate)}
+	}
 	for i, team := range m.Teams.Values {
 		for _, role := range m.Roles.Values {
-			seat := &pb.Assignment{Team: team, Role: role, Kind: "bot", Settings: &pb.Settings{BotLevel: &h.lineup.bots}}
+			seat := h.botSeat(team, role)
 			if i == 0 && role == h.lineup.role {
-				seat = &pb.Assignment{Team: team, Role: role, Kind: "agent", Owner: demoOwner, Commander: h.commander.GetId()}
+				seat = h.demoSeat()
 			}
 			req.Assignments = append(req.Assignments, seat)
 		}
 	}
 	created, err := h.client.Matches.CreateMatch(ctx, req)
-	h.match = created.GetMatch()
+	h.match, h.episode = created.GetMatch(), nil
 	return err
+}
+
+func (h *host) botSeat(team, role string) *pb.Assignment {
+	return &pb.Assignment{Team: team, Role: role, Kind: "bot", Settings: &pb.Settings{BotLevel: &h.lineup.bots}}
+}
+
+func (h *host) demoSeat() *pb.Assignment {
+	return &pb.Assignment{Team: h.game.Manifest.Teams.Values[0], Role: h.lineup.role, Kind: "agent", Owner: demoOwner, Commander: h.commander.GetId()}
 }
 
 // follow reads the open match again, tells the author what is new in it, and forgets it if it has ended.
@@ -65,7 +76,7 @@ func (h *host) follow(ctx context.Context) error {
 		}
 	}
 	if h.match.GetState() != "ended" {
-		return nil
+		return h.followEpisodes(ctx)
 	}
 	// A match that a reload ended before it began is no news.
 	if result := h.match.GetResult(); result.GetDisposition() != "aborted" || result.GetTicks() > 0 {
@@ -82,11 +93,6 @@ func (h *host) follow(ctx context.Context) error {
 // prepareCommander leaves the demo commander with just the lineup's role.
 func (h *host) prepareCommander(ctx context.Context) error {
 	roles := []string{h.lineup.role}
-	if h.commander == nil {
-		if err := h.findCommander(ctx, roles); err != nil {
-			return err
-		}
-	}
 	if slices.Equal(h.commander.GetRoles(), roles) {
 		return nil
 	}
@@ -98,7 +104,7 @@ func (h *host) prepareCommander(ctx context.Context) error {
 }
 
 // findCommander takes over an earlier run's commander, with its policies, or makes one.
-func (h *host) findCommander(ctx context.Context, roles []string) error {
+func (h *host) findCommander(ctx context.Context) error {
 	id := h.game.Manifest.ID
 	for req := (&pb.ListCommandersRequest{Game: id, Owner: demoOwner}); ; {
 		page, err := h.client.Commanders.ListCommanders(ctx, req)
@@ -107,13 +113,13 @@ func (h *host) findCommander(ctx context.Context, roles []string) error {
 		}
 		if i := slices.IndexFunc(page.GetCommanders(), func(c *pb.Commander) bool { return c.GetName() == demoName }); i >= 0 {
 			h.commander = page.GetCommanders()[i]
-			return h.abort(ctx, h.commander.GetMatch())
+			return h.takeOver(ctx, h.commander.GetMatch())
 		}
 		if req.PageToken = page.GetNextPageToken(); req.PageToken == "" {
 			break
 		}
 	}
-	created, err := h.client.Commanders.CreateCommander(ctx, &pb.CreateCommanderRequest{Game: id, Owner: demoOwner, Name: demoName, Roles: roles})
+	created, err := h.client.Commanders.CreateCommander(ctx, &pb.CreateCommanderRequest{Game: id, Owner: demoOwner, Name: demoName, Roles: []string{h.lineup.role}})
 	h.commander = created.GetCommander()
 	return err
 }

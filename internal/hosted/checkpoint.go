@@ -31,7 +31,11 @@ func (a *adapter) Load(data []byte) error {
 		return errors.New("it is not a hosted game's")
 	}
 	a.changes, a.tick = a.changes+1, saved.Tick
-	_, err := a.game.call(loadFuel, "load", string(saved.State), strconv.FormatInt(saved.Tick, 10))
+	state := string(saved.State)
+	if a.program.Runtime == policyrunner.JS {
+		state = marshal(state) // The glue parses it: a request can hold only what a schema could, and so no null.
+	}
+	_, err := a.game.call(loadFuel, "load", state, strconv.FormatInt(saved.Tick, 10))
 	a.totalFuel += a.game.used
 	a.takeLogs(a.game)
 	if _, own := errors.AsType[*policyrunner.Error](err); err != nil && !own {

@@ -2,7 +2,7 @@
 // [method, ...args] in, JSON text out. The host trusts nothing that comes back from here.
 (() => {
   "use strict";
-  const { stringify } = JSON, { imul, random } = Math, { Error, Promise } = globalThis;
+  const { parse, stringify } = JSON, { imul, random } = Math, { Error, Promise } = globalThis;
   const REQUIRED = ["step", "observe", "apply", "events", "outcome", "report"];
   const OPTIONAL = [
     "setSeatInfo", "matchData", "awaiting", "rank", "view", "observerView", "save", "load", "digest", "end", "forfeit",
@@ -81,7 +81,7 @@
       case "forfeit":
         return void settled(game[method](first, request[2]));
       case "load":
-        settled(game.load(first, request[2]));
+        settled(game.load(parse(first), request[2]));
         steps = request[2];
         own = undefined;
         return;

@@ -19,15 +19,17 @@ function seatPlayer(game, seat, player) {
   return policy;
 }
 
-function play({ seed, options, players, mandate, trace }) {
-  const game = createGame({ seed, options });
+/** With `days`, the match is persistent. With `reload` too, a new game is loaded from the last one's save every day. */
+function play({ seed, options, players, mandate, trace, days, reload }) {
+  const setup = { seed, options, persistent: days > 0 };
+  let game = createGame(setup);
   const seats = Object.keys(starters).map((role, i) => {
     const seat = { team: "colony", role };
     game.setSeatInfo(seat, { mandate });
     return { seat, player: seatPlayer(game, seat, players[i]) };
   });
-  const observations = [], refusals = {};
-  while (game.outcome() === "running") {
+  const observations = [], refusals = {}, events = [], episodes = [], views = [], observed = [];
+  for (let day = 1; days ? day <= days : game.outcome() === "running"; day++) {
     for (const { seat, player } of seats) {
       for (const intent of player.think(game.observe(seat))) {
         const code = game.apply(seat, intent, { mandate });
@@ -35,9 +37,20 @@ function play({ seed, options, players, mandate, trace }) {
       }
     }
     game.step();
-    if (trace) observations.push(game.observe(seats[0].seat));
+    if (reload) {
+      const saved = JSON.stringify(game.save());
+      game = createGame(setup);
+      game.load(JSON.parse(saved), day);
+      for (const { seat } of seats) game.setSeatInfo(seat, { mandate });
+    }
+    if (days && day % (options.days ?? 240) === 0) episodes.push(structuredClone(game.report()));
+    if (!trace) continue;
+    observations.push(game.observe(seats[0].seat));
+    events.push(...game.events(seats[0].seat, day - 1));
+    views.push(game.view("colony", []));
+    observed.push(game.observerView([]));
   }
-  return { outcome: game.outcome(), report: game.report(), refusals, observations, events: trace ? game.events(seats[0].seat, -1) : [] };
+  return { outcome: game.outcome(), report: game.report(), refusals, observations, events, episodes, views, observed, saved: game.save() };
 }
 
 process.stdout.write(JSON.stringify(JSON.parse(readFileSync(0, "utf8")).map(play)));

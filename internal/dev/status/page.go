@@ -33,6 +33,8 @@ type State struct {
 	Refused, Stuck string
 	// Match is nil between matches.
 	Match *pb.Match
+	// Episode is a persistent match's latest, if it has had one.
+	Episode *pb.Episode
 	// Results are matches that have ended, the newest first.
 	Results []*pb.Match
 }

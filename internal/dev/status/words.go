@@ -32,6 +32,8 @@ func driver(seat *pb.SeatState) string {
 	switch seat.GetDriver() {
 	case "live":
 		return "the agent"
+	case "paused":
+		return "nothing: the match is paused for it"
 	case "policy":
 		return "its policy"
 	case "bot":

@@ -1,12 +1,11 @@
 package game
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-
-	"connectrpc.com/connect/v2"
 
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
@@ -28,13 +27,19 @@ func (c *Client) exportReplay(ctx context.Context, matchID string, to io.Writer)
 		return err
 	}
 	defer stream.Close()
-	for {
+	// A lost connection can read as EOF too, so the document's own end has the last word.
+	const end = "}\n"
+	for tail := []byte(nil); ; {
 		part, err := stream.Receive()
-		if _, failed := errors.AsType[*connect.Error](err); !failed && errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF) && bytes.HasSuffix(tail, []byte(end)):
 			return nil
-		} else if err != nil {
+		case errors.Is(err, io.EOF):
+			return ErrCutShort
+		case err != nil:
 			return err
 		}
+		tail = append(tail[max(0, len(tail)-len(end)):], part.GetData()...)
 		if _, err := to.Write(part.GetData()); err != nil {
 			return err
 		}

@@ -103,15 +103,20 @@ func ReadReplay(from io.Reader) (*Replay, error) {
 }
 
 func decodeReplay(text []byte) (*Replay, error) {
-	file := replayFile{ReplayHeader: ReplayHeader{Seed: -1, Ticks: -1}}
-	err := json.Unmarshal(text, &file)
+	var named struct {
+		Format  any `json:"format"`
+		Version any `json:"version"`
+	}
+	_ = json.Unmarshal(text, &named) // It is an object, and these take any value.
 	// Another format or version is likely to have other members too, and is the better thing to name.
 	switch {
-	case file.Format != ReplayFormat && (err == nil || file.Format != ""):
-		return nil, fmt.Errorf("its format is %.48q, and a replay's is %q", file.Format, ReplayFormat)
-	case file.Version != ReplayVersion && (err == nil || file.Version != 0):
-		return nil, fmt.Errorf("its format is at version %d, and only %d can be read", file.Version, ReplayVersion)
+	case named.Format != ReplayFormat:
+		return nil, fmt.Errorf("its format is not %q", ReplayFormat)
+	case named.Version != float64(ReplayVersion):
+		return nil, fmt.Errorf("its format is at version %.20s, and only %d can be read", fmt.Sprint(named.Version), ReplayVersion)
 	}
+	file := replayFile{ReplayHeader: ReplayHeader{Seed: -1, Ticks: -1}}
+	err := json.Unmarshal(text, &file)
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
 		return nil, fmt.Errorf("%.80s has a value of the wrong kind", wrong.JSONPointer)
 	} else if err != nil {
