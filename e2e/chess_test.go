@@ -42,9 +42,14 @@ func TestChessOutlivesEveryServiceProcess(t *testing.T) {
 	require.Equal(t, true, acted.Get("acks.0.ok"), "the game has made the move: %s", acted.Text)
 	b.plies++
 
-	// This time White has its turn, and is still thinking.
+	// This time White has its turn, and thinks for so long that it counts as absent.
 	b.playTo(8)
 	act := b.turn()
+	paused := func() bool { return b.state().GetSeats()[0].GetDriver() == "paused" }
+	until(t, "the game pauses for White", func() bool {
+		require.Len(t, b.applied(), b.plies, "someone has moved for White")
+		return paused()
+	})
 	for _, s := range []server{d.api, d.worker} {
 		s.signal(syscall.SIGTERM)
 		require.Zero(t, s.wait())
@@ -56,7 +61,8 @@ func TestChessOutlivesEveryServiceProcess(t *testing.T) {
 	d.env = append(d.env, "SEATLINE_DATABASE_URL="+postgres.URL()) // its port is new
 	d.redis.Restart()
 	d.startBoth()
-	b.settle(b.insist("game_act", act))
+	assert.True(t, paused(), "the pause was lost")
+	b.settle(b.insist(act))
 
 	b.finish()
 }
@@ -99,15 +105,15 @@ func (b *board) actUnreported(link *proxy, fail func()) servicetest.Result {
 	until(b.t, "the game has made the move", func() bool { return len(b.applied()) > b.plies })
 	fail()
 	link.set(flowing, flowing)
-	return b.insist("game_act", act)
+	return b.insist(act)
 }
 
-// insist repeats the mover's call for as long as the answer says to.
-func (b *board) insist(tool string, arguments args) (result servicetest.Result) {
+// insist repeats the mover's act for as long as the answer says to.
+func (b *board) insist(act args) (result servicetest.Result) {
 	b.t.Helper()
-	until(b.t, tool+" has an answer", func() bool {
+	until(b.t, "the act has an answer", func() bool {
 		var err error
-		result, err = b.mover().Try(b.t.Context(), tool, arguments)
+		result, err = b.mover().Try(b.t.Context(), "game_act", act)
 		return err == nil && result.Get("acks.0.code") != "unconfirmed" &&
 			!slices.Contains([]string{"busy", "rate_limited", "internal", "game_unreachable"}, result.Code)
 	})

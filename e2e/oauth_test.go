@@ -14,7 +14,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seatline/seatline/examples/table/tabletest"
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/store/storetest"
 	"github.com/seatline/seatline/web/webtest"
@@ -49,14 +48,13 @@ func TestOfficialClientsGoFromTheBareURLToRevocation(t *testing.T) {
 			t.Parallel()
 			s := d.newChessStudio(t)
 			rival := newChessPlayer(t, s, "player-2")
+			site, browser := siteOf(t, s, rival.Commander), webtest.Open(t)
 			h := c.connect(t, rival.GetMcpUrl(), func(authorizeURL string) {
-				browser := webtest.Open(t)
-				require.Equal(t, http.StatusOK, c.signIn(browser, siteOf(t, s, rival.Commander).Invite("player-1"), authorizeURL))
+				require.Equal(t, http.StatusOK, c.signIn(browser, site.Invite("player-1"), authorizeURL))
 				assert.Contains(t, browser.Text("#asker"), name)
 				browser.Type("#name", "Made at consent")
 				require.Equal(t, http.StatusOK, browser.Follow("#allow"))
 				assert.Contains(t, browser.Text("body"), "Signed in.")
-				assert.Empty(t, browser.Errors())
 			})
 			asked := []string{
 				"GET /.well-known/oauth-protected-resource" + strings.TrimPrefix(rival.GetMcpUrl(), s.url) + " 200",
@@ -73,14 +71,17 @@ func TestOfficialClientsGoFromTheBareURLToRevocation(t *testing.T) {
 
 			b := newBoard(t, s, player, rival)
 			b.playTo(2)
-			revoke := connectionOf(t, s, player.Commander)
 			expireAccessTokens(t, database, player.GetId())
 			h.skipAnHour()
 			b.playTo(5)
 			asked = append(asked, "POST /token refresh_token 200")
 			require.Equal(t, asked, h.requests())
 
-			revokeDuringAWait(t, h, revoke)
+			revokeDuringAWait(t, h, func() {
+				browser.Go(site.URL + "commanders/" + player.GetId() + "/connect")
+				require.Equal(t, http.StatusOK, browser.Follow("[name=connection] + button"))
+			})
+			assert.Empty(t, browser.Errors())
 			h.skipAnHour()
 			_, err = h.Try(t.Context(), "game_wait", args{"seconds": 0})
 			require.Error(t, err)
@@ -92,18 +93,6 @@ func TestOfficialClientsGoFromTheBareURLToRevocation(t *testing.T) {
 func siteOf(t *testing.T, s studio, c *pb.Commander) *webtest.Site {
 	handle := strings.Split(strings.TrimPrefix(c.GetMcpUrl(), s.url+"/g/"), "/")[0]
 	return webtest.NewSite(t, s.url, s.key, handle, c.GetGame())
-}
-
-// connectionOf finds a commander's only connection, as its owner, and returns the owner's call that revokes it.
-func connectionOf(t *testing.T, s studio, c *pb.Commander) (revoke func()) {
-	t.Helper()
-	minted := tabletest.Caller{URL: s.url, Token: s.key}.OK(t, "SignInService/CreateOwnerToken", args{"game": c.GetGame(), "owner": c.GetOwner()})
-	owner := tabletest.Caller{URL: s.url, Token: minted.Get("token").(string)}
-	console := owner.OK(t, "OwnerService/GetConsole", args{})
-	require.Len(t, console.Get("commanders.0.connections"), 1, console.Text)
-	return func() {
-		owner.OK(t, "OwnerService/RevokeConnection", args{"commander": c.GetId(), "connection": console.Get("commanders.0.connections.0.id")})
-	}
 }
 
 func expireAccessTokens(t *testing.T, databaseURL, commander string) {
@@ -121,7 +110,7 @@ func expireAccessTokens(t *testing.T, databaseURL, commander string) {
 func revokeDuringAWait(t *testing.T, player client, revoke func()) {
 	t.Helper()
 	// A wait that ran its course would end in this deadline's error.
-	ctx, cancel := context.WithTimeout(t.Context(), 25*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), 40*time.Second)
 	defer cancel()
 	endings := make(chan string, 3)
 	for range cap(endings) {

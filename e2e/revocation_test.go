@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/seatline/seatline/examples/table/tabletest"
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 )
 
@@ -50,6 +51,18 @@ func TestNoReplicaServesACallAfterARevocation(t *testing.T) {
 				require.NoError(t, err)
 			})
 		}
+	}
+}
+
+// connectionOf finds a commander's only connection, as its owner, and returns the owner's call that revokes it.
+func connectionOf(t *testing.T, s studio, c *pb.Commander) (revoke func()) {
+	t.Helper()
+	minted := tabletest.Caller{URL: s.url, Token: s.key}.OK(t, "SignInService/CreateOwnerToken", args{"game": c.GetGame(), "owner": c.GetOwner()})
+	owner := tabletest.Caller{URL: s.url, Token: minted.Get("token").(string)}
+	console := owner.OK(t, "OwnerService/GetConsole", args{})
+	require.Len(t, console.Get("commanders.0.connections"), 1, console.Text)
+	return func() {
+		owner.OK(t, "OwnerService/RevokeConnection", args{"commander": c.GetId(), "connection": console.Get("commanders.0.connections.0.id")})
 	}
 }
 

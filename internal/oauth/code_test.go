@@ -55,7 +55,9 @@ func TestACodeNeedsItsVerifierClientAndRedirect(t *testing.T) {
 	} {
 		r.refused("invalid_grant", r.redeem(code, change))
 	}
-	r.refused("invalid_client", r.redeem(code, with{"client_id": ""}))
+	anonymous := r.redeem(code, with{"client_id": ""})
+	r.refused("invalid_client", anonymous)
+	assert.Equal(t, "client_id is missing.", anonymous.text("error_description"))
 	r.refused("unsupported_grant_type", r.redeem(code, with{"grant_type": "client_credentials"}))
 	r.refused("invalid_request", r.send(http.MethodPost, "/token", "{}", "Content-Type", "application/json"))
 	r.refused("invalid_request", r.post("/token", url.Values{"client_id": {r.client}, "code": {code, code}}))

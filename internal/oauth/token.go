@@ -102,7 +102,10 @@ func (s *Server) checkClient(r *http.Request) error {
 	r.PostForm.Del("client_assertion_type")
 	id := r.PostForm.Get("client_id")
 	if user, _, ok := r.BasicAuth(); ok {
-		id, _ = url.QueryUnescape(user) // one that is malformed is empty, and so unknown
+		id, _ = url.QueryUnescape(user) // one that is malformed is empty
+	}
+	if id == "" {
+		return invalid("invalid_client", "client_id is missing.")
 	}
 	if isDocumentID(id) {
 		return nil
