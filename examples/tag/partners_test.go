@@ -63,7 +63,7 @@ func answers(t *testing.T, w *world, who entrant, request string) (updates []str
 	entry := jsontext.Value(fmt.Sprintf(`{%s,"to":"team","id":"sg_1","from":"partner","tick":0,"expires":400,"state":"submitted"}`, request))
 	mate := who(t, w, red, 1)
 	for range 150 {
-		var observation any = w.Observe(red, -1, nil)
+		observation := w.Observe(red, -1, nil)
 		if listener, ok := mate.(game.Listener); ok {
 			listener.Hear(game.Board{Inbox: []jsontext.Value{entry}})
 		} else {

@@ -83,7 +83,9 @@ func TestTheFogIsLaidByTheServerAndLiftingItClosesTheSeat(t *testing.T) {
 		require.NoError(t, err)
 		defer res.Body.Close()
 		lines := bufio.NewScanner(res.Body)
-		require.True(t, lines.Scan() && lines.Scan())
+		for !strings.HasPrefix(lines.Text(), "data: ") {
+			require.True(t, lines.Scan())
+		}
 		var state struct {
 			Scene watch.Scene `json:"scene"`
 		}
