@@ -69,7 +69,7 @@ func TestAPersistentColonySurvivesAKill(t *testing.T) {
 	require.NoError(t, err)
 	var want []string
 	for day := 9; day < days; day++ {
-		want = append(want, fmt.Sprintf(`[%d,"colony","steward","intent",{"kind":"assign","farm":%d,"wood":20,"stone":0,"build":20},"agent"]`, day, 50+day))
+		want = append(want, fmt.Sprintf(`[%d,"colony","steward","intent",{"kind":"assign","build":20,"farm":%d,"stone":0,"wood":20},"agent"]`, day, 50+day))
 	}
 	assert.Equal(t, want, regexp.MustCompile(`\[.*"intent".*"agent"\]`).FindAllString(string(text), -1))
 	var seen any

@@ -2,9 +2,11 @@ package game
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -103,19 +105,23 @@ func ReadReplay(from io.Reader) (*Replay, error) {
 }
 
 func decodeReplay(text []byte) (*Replay, error) {
-	var named struct {
-		Format  any `json:"format"`
-		Version any `json:"version"`
+	var raw struct {
+		Format  jsontext.Value `json:"format"`
+		Version jsontext.Value `json:"version"`
+		Seed    jsontext.Value `json:"seed"`
+		Ticks   jsontext.Value `json:"ticks"`
 	}
-	_ = json.Unmarshal(text, &named) // It is an object, and these take any value.
+	_ = json.Unmarshal(text, &raw) // It is an object, and these take any value.
 	// Another format or version is likely to have other members too, and is the better thing to name.
 	switch {
-	case named.Format != ReplayFormat:
+	case string(raw.Format) != strconv.Quote(ReplayFormat):
 		return nil, fmt.Errorf("its format is not %q", ReplayFormat)
-	case named.Version != float64(ReplayVersion):
-		return nil, fmt.Errorf("its format is at version %.20s, and only %d can be read", fmt.Sprint(named.Version), ReplayVersion)
+	case string(raw.Version) != strconv.Itoa(ReplayVersion):
+		return nil, fmt.Errorf("its format is at version %.20s, and only the number %d can be read", cmp.Or(string(raw.Version), "none"), ReplayVersion)
+	case raw.Seed.Kind() != '0' || raw.Ticks.Kind() != '0':
+		return nil, errors.New("it needs seed and ticks, as numbers")
 	}
-	file := replayFile{ReplayHeader: ReplayHeader{Seed: -1, Ticks: -1}}
+	var file replayFile
 	err := json.Unmarshal(text, &file)
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
 		return nil, fmt.Errorf("%.80s has a value of the wrong kind", wrong.JSONPointer)

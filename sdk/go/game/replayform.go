@@ -65,7 +65,7 @@ func (h ReplayHeader) checkHeader() error {
 	case h.Game == "" || h.GameVersion == "":
 		return errors.New("it needs game and gameVersion")
 	case h.Seed < 0 || h.Ticks < 0:
-		return errors.New("it needs seed and ticks, from 0")
+		return errors.New("seed and ticks cannot be negative")
 	case h.Options.Kind() != '{':
 		return errors.New("options must be an object")
 	case len(h.Teams) == 0 || len(slices.Compact(slices.Sorted(slices.Values(h.Teams)))) != len(h.Teams):

@@ -146,6 +146,8 @@ func TestVerifyRefusesWhatItCannotPlay(t *testing.T) {
 		{`{"id":"jar","version":"1"}`, game.ErrNotReplay, "its format"},
 		{editedJar(`"version":2`, `"version":3`), game.ErrNotReplay, "version 3"},
 		{editedJar(`"seed":7,`, ``), game.ErrNotReplay, "needs seed"},
+		{editedJar(`"seed":7`, `"seed":null`), game.ErrNotReplay, "needs seed"},
+		{editedJar(`"version":2`, `"version":"2"`), game.ErrNotReplay, `version "2"`},
 		{editedJar(`"seed":7`, `"seed":7.5`), game.ErrNotReplay, "/seed"},
 		{editedJar(`"entries"`, `"log"`), game.ErrNotReplay, "no entries"},
 		{editedJar(`[3,"a"`, `[1,"a"`), game.ErrNotReplay, "entries[2]: its tick is 1"},
