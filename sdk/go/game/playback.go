@@ -126,7 +126,7 @@ func (p *playback) pass(ctx context.Context, checkpoints []Checkpoint, tick int6
 }
 
 func (p *playback) take(ctx context.Context, e recorded) error {
-	if err := p.replay.play(ctx, e); err != nil {
+	if err := p.play(ctx, e); err != nil {
 		return err
 	}
 	switch {
