@@ -51,7 +51,7 @@ CREATE TABLE seats (
     owner_control boolean NOT NULL,
     -- Rises each time that the seat changes hands.
     tenure       integer NOT NULL DEFAULT 0,
-    -- The commander that its owner took it from, and the controller that it had then.
+    -- Once its owner has changed it: the commander that they took it from, and the controller that the studio had given it.
     benched      text,
     benched_as   text NOT NULL DEFAULT '',
     ready        boolean NOT NULL,

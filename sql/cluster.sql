@@ -47,6 +47,9 @@ DELETE FROM match_leases WHERE match = @match AND studio_id = current_studio() A
 UPDATE match_leases SET holder = NULL, wake_at = now() + make_interval(secs => @seconds::float8)
 WHERE match = @match AND studio_id = current_studio() AND env = current_env();
 
+-- name: WakeLease :exec
+UPDATE match_leases SET wake_at = now() WHERE match = @match AND wake_at > now() AND studio_id = current_studio() AND env = current_env();
+
 -- name: IsAsleep :one
 SELECT (wake_at IS NOT NULL)::boolean FROM match_leases WHERE match = @match AND studio_id = current_studio() AND env = current_env();
 

@@ -20,6 +20,9 @@ SELECT * FROM matches WHERE game = @game AND ended_at IS NULL AND id < @before O
 -- name: GetRoster :many
 SELECT s.team, s.role, s.controller, s.commander, s.pool_entry, coalesce(c.name, publisher.name, '')::text AS name, s.settings, s.ready, m.revision,
        ARRAY(SELECT DISTINCT g.team FROM spectator_grants g WHERE g.match = @match AND g.delay > 0)::text[] AS recorded,
+       -- Both are only for a seat with ownerControl.
+       ARRAY(SELECT g.team FROM sights g WHERE s.owner_control AND g.match = s.match AND g.owner = s.owner)::text[] AS seen,
+       (CASE WHEN s.owner_control THEN m.shape ELSE '{}' END)::json AS shape,
        s.owner, s.owner_control, s.tenure, s.lead, s.benched, s.benched_as, m.attachment,
        coalesce(c.harness, '')::text AS harness, coalesce(c.model, '')::text AS model, coalesce(c.isolation, false)::boolean AS isolation,
        -- The name and the verified domain of the role's newest connection, or nothing.

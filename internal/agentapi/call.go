@@ -92,6 +92,12 @@ func (e *edge) callTool(sdkCtx context.Context, t tool, names []string, req *mcp
 		return nil, err
 	}
 	defer leave()
+	// A credential or its settings can change while a call stands in the queue.
+	if t.lane != nil && t.lane.queued {
+		if err := c.refresh(); err != nil {
+			return nil, err
+		}
+	}
 	value, err := t.run(c)
 	if err != nil {
 		return nil, err

@@ -40,5 +40,10 @@ func (e *edge) storedStanding(ctx context.Context, agent *commanders.Agent, seat
 			standing.Outcome = team.Outcome
 		}
 	}
+	for _, stored := range saved.Seats {
+		if stored.Seat == seat.Seat && stored.Commander == seat.Commander {
+			standing.Decision = stored.Decision
+		}
+	}
 	return standing, err
 }

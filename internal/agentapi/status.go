@@ -17,7 +17,7 @@ import (
 // A status's URI names only the role. The credential that reads it says whose it is.
 const (
 	statusPrefix = "seatline://status/"
-	statusAbout  = "Your phase, tick, outcome, approval and count of unread messages from your owner."
+	statusAbout  = "Your phase, tick, outcome, open turn, approval and count of unread messages from your owner."
 )
 
 // status has no free text, since a client may put it before a model unasked.
@@ -27,6 +27,7 @@ type status struct {
 	Match    string           `json:"match,omitzero"`
 	Tick     int64            `json:"tick"`
 	Outcome  string           `json:"outcome,omitzero"`
+	Decision int64            `json:"decision,omitzero"`
 	Approval matches.Approval `json:"approval,omitzero"`
 	Unread   int              `json:"unread"`
 }
@@ -88,7 +89,7 @@ func (e *edge) status(ctx context.Context, agent *commanders.Agent, role string,
 		var standing matches.Standing
 		now.Match = seat.Match
 		if standing, err = standingOf(ctx, agent, seat); standing.Started {
-			now.Phase, now.Tick, now.Outcome = phaseMatch, standing.Tick, standing.Outcome
+			now.Phase, now.Tick, now.Outcome, now.Decision = phaseMatch, standing.Tick, standing.Outcome, standing.Decision
 		}
 	}
 	return now, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"connectrpc.com/connect/v2"
 	"connectrpc.com/connect/v2/connecthttp"
@@ -15,6 +16,9 @@ import (
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/store"
 )
+
+// lastReplyWait is how long a call that is canceled waits for the worker to say how it ended.
+const lastReplyWait = 250 * time.Millisecond
 
 // hop is an api's stream to one worker. Once it has ended it is never used again.
 type hop struct {
@@ -127,7 +131,13 @@ func (h *hop) forget(id uint64, tell bool) {
 	h.mu.Lock()
 	delete(h.open, id)
 	h.mu.Unlock()
-	if tell && !h.requests.Put(&hopv1.Request{Id: id, Cancel: true}, 0) {
+	if tell {
+		h.cancel(id)
+	}
+}
+
+func (h *hop) cancel(id uint64) {
+	if !h.requests.Put(&hopv1.Request{Id: id, Cancel: true}, 0) {
 		h.hangUp() // or the worker would keep a dead wait, and its agent present, for ever
 	}
 }
@@ -154,12 +164,20 @@ func (h *hop) call(ctx context.Context, at Address, op string, body []byte) ([]b
 		h.forget(id, false)
 		return nil, err
 	}
+	defer h.forget(id, false)
 	select {
 	case a := <-answered:
-		h.forget(id, false)
 		return a.body, a.err
 	case <-ctx.Done():
-		h.forget(id, true)
-		return nil, ctx.Err()
 	}
+	// A reply may be on its way already, and a wait's holds events that are handed over only once.
+	h.cancel(id)
+	select {
+	case a := <-answered:
+		if a.err == nil {
+			return a.body, nil
+		}
+	case <-time.After(lastReplyWait):
+	}
+	return nil, ctx.Err()
 }

@@ -112,6 +112,8 @@ func (c *caller) serve(req *hopv1.Request) {
 				c.reply(&hopv1.Reply{Id: id, Body: body})
 			} else if ctx.Err() == nil {
 				c.refuse(id, at, err)
+			} else {
+				c.reply(&hopv1.Reply{Id: id, Code: string(codeMoved)}) // it was canceled, or the stream is ending
 			}
 		}()
 	}

@@ -2,6 +2,7 @@ package commanders
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
@@ -76,11 +77,12 @@ func (s *Service) change(ctx context.Context, t store.Tenant, id string, fn func
 }
 
 // Announce tells a match of a stored change. A failure only delays it: the holder also sees
-// the revision in every agent's call and every save.
+// the revision in every agent's call and every save, and a match that sleeps is left for the next sweep to wake.
 func (s *Service) Announce(ctx context.Context, t store.Tenant, match string, revision int64) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), announceTimeout)
 	defer cancel()
+	due := s.Store.For(t).WakeLease(ctx, match)
 	if err := s.Holders.Sync(ctx, t, match, revision); err != nil && !fault.Is(err, fault.NotInMatch) {
-		s.Log.Warn("a match has not confirmed a change", "studio", t.Studio, "match", match, "error", err)
+		s.Log.Warn("a match has not confirmed a change", "studio", t.Studio, "match", match, "error", errors.Join(err, due))
 	}
 }

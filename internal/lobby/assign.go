@@ -21,15 +21,15 @@ type Reseat struct {
 	Commander, Owner string
 	// Decide makes the assignment from the seat as it is, under the match's lock. Nil leaves the seat alone.
 	Decide func(was Sitting) (*pb.Assignment, error)
-	// Bench remembers who sat there, so that the seat's owner can hand it back.
-	Bench bool
+	// ByOwner remembers who sat there and how the studio gave the seat, so that its owner can hand it back.
+	ByOwner bool
 }
 
 // Sitting is a seat as it is stored.
 type Sitting struct {
 	*pb.Assignment
-	// Benched is the commander that the owner took it from, and BenchedAs the controller that it had then.
-	Benched, BenchedAs string
+	// Benched is the commander that the owner took it from, and GivenAs the kind that the studio last assigned.
+	Benched, GivenAs string
 }
 
 // Assign gives a seat to whom the studio says. It returns the token of an agent's seat that has no commander.
@@ -103,7 +103,7 @@ func (s *seating) replace(ctx context.Context, q *db.Queries, r Reseat) (last *s
 			Policy: store.Value(row.PoolEntry), OwnerControl: row.OwnerControl,
 		}})
 	}
-	was := Sitting{s.plan[at].Assignment, store.Value(rows[at].Benched), rows[at].BenchedAs}
+	was := Sitting{s.plan[at].Assignment, store.Value(rows[at].Benched), cmp.Or(rows[at].BenchedAs, rows[at].Controller)}
 	if was.Settings, err = settings.Decode(rows[at].Settings); err != nil {
 		return nil, err
 	}
@@ -132,10 +132,11 @@ func (s *seating) replace(ctx context.Context, q *db.Queries, r Reseat) (last *s
 		Match: s.match, Team: seat.Team, Role: seat.Role, Controller: seat.Controller, Owner: seat.Owner, Commander: seat.Commander,
 		PoolEntry: seat.PoolEntry, Lead: seat.Lead, Settings: seat.Settings, Digest: seat.Digest, OwnerControl: seat.OwnerControl, Ready: seat.Ready,
 	}
-	if last = rows[at].Commander; r.Bench && last != nil {
-		change.Benched, change.BenchedAs = last, was.GetKind()
-	} else if r.Bench {
-		change.Benched, change.BenchedAs = rows[at].Benched, was.BenchedAs
+	if last = rows[at].Commander; r.ByOwner {
+		change.BenchedAs = was.GivenAs
+		if seat.Commander == nil {
+			change.Benched = cmp.Or(last, rows[at].Benched)
+		}
 	}
 	if err := oneMatch(a, q.ReseatSeat(ctx, change)); err != nil {
 		return nil, err

@@ -38,16 +38,22 @@ func (s *Service) HeldBy(ctx context.Context, t store.Tenant, game, owner string
 		if row.Game != game {
 			continue
 		}
-		shape, err := decodeShape(row.Shape)
+		coach, err := seenMore(row.Shape, row.Seen, row.Team)
 		if err != nil {
 			return nil, err
 		}
-		sides := matches.SidesOf(shape.GetAlliances())
 		all = append(all, Held{
 			Match: row.Match, Seat: matches.SeatID{Team: row.Team, Role: row.Role}, Controller: row.Controller, State: row.State,
 			Commander: store.Value(row.Commander), Benched: store.Value(row.Benched), Hosted: row.Hosted, Revision: row.Revision,
-			SeenMore: slices.ContainsFunc(row.Seen, func(team string) bool { return sides.Opposed(team, row.Team) }),
+			SeenMore: coach,
 		})
 	}
 	return all, nil
+}
+
+// seenMore reports whether some of the teams that an owner has seen, in a match of a stored shape, oppose their own.
+func seenMore(storedShape []byte, seen []string, own string) (bool, error) {
+	shape, err := decodeShape(storedShape)
+	sides := matches.SidesOf(shape.GetAlliances())
+	return slices.ContainsFunc(seen, func(team string) bool { return sides.Opposed(team, own) }), err
 }

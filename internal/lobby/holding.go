@@ -50,8 +50,14 @@ func (h Holding) Roster(ctx context.Context) (roster matches.Roster, err error) 
 			Ready: row.Ready, Credentialed: row.HasToken || len(row.Client) > 0, PolicyTurn: int(row.PolicyTurn),
 			Tenure: row.Tenure, Harness: row.Harness, Model: row.Model, OwnerControl: row.OwnerControl,
 		}
-		// A seat keeps the flag while its commander is benched.
-		o.OwnerControl = o.OwnerControl && (row.Commander != nil || row.PoolEntry != nil)
+		if o.OwnerControl {
+			// A seat keeps the flag while its commander is benched, or its owner has seen too much to use it.
+			coach, err := seenMore(row.Shape, row.Seen, row.Team)
+			if err != nil {
+				return roster, err
+			}
+			o.OwnerControl = !coach && (row.Commander != nil || row.PoolEntry != nil)
+		}
 		if len(row.Client) > 0 {
 			o.Harness, o.HarnessVerified = commanders.Harness(row.Harness, row.Client[0], row.Client[1])
 		}
@@ -125,6 +131,8 @@ func (h Holding) Save(ctx context.Context, c matches.Checkpoint) (revision int64
 		switch {
 		case c.End != nil:
 			return h.close(ctx, q, c)
+		case c.Sleep > 0 && revision > c.Revision: // it has yet to read a change
+			return q.SleepLease(ctx, db.SleepLeaseParams{Match: h.Match})
 		case c.Sleep > 0:
 			return q.SleepLease(ctx, db.SleepLeaseParams{Match: h.Match, Seconds: c.Sleep.Seconds()})
 		default:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,9 +50,21 @@ func (m *Match) Act(ctx context.Context, req ActRequest) ([]Ack, error) {
 			}
 		}
 		o.shown = func() string { return "[" + strings.Join(passed, ",") + "]" }
+		// Passing a turn is a move too. It has no ack, so one result stands for the owner's answer.
+		if len(intents) == 0 && m.cfg.Lockstep {
+			o.results = []outcomeOfInput{unanswered}
+			o.send = func(r *Receipt) {
+				if r.Results[0] = applied; m.authority(s, sourceAgent) == "" {
+					m.sendIntents(s, req.Decision, nil, r)
+				}
+			}
+		}
 		results, err := m.place(ctx, s, o)
 		if err != nil {
 			return nil, err
+		}
+		if len(intents) == 0 && slices.ContainsFunc(results, func(r outcomeOfInput) bool { return r == declined || r == expired }) {
+			return nil, fault.New(fault.ApprovalFailed, "your owner has not approved passing this turn")
 		}
 		acks := make([]Ack, len(intents))
 		for i, in := range intents {

@@ -125,7 +125,7 @@ func (m *Match) seatVersion(ctx context.Context, s *seat, library Library, v Pol
 				return nil, err
 			}
 		}
-		if memory == nil {
+		if memory == nil && (again.Status.Calls > 0 || !m.cfg.Snapshot.LetGo) {
 			again.Status.Restarts++
 		}
 		return nil, m.do(func() { m.activate(s, again, p, matchData, memory) })

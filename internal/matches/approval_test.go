@@ -64,6 +64,25 @@ func TestAMoveWaitsForItsOwner(t *testing.T) {
 	}
 }
 
+func TestPassingATurnIsAMove(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.game.lockstep = true
+		r.set(mandate("per_move", ""))
+		r.begin()
+		r.play(time.Second)
+		for _, approve := range []bool{false, true} {
+			pass := begin(r.acting("", 0))
+			r.play(time.Second)
+			require.Equal(t, int64(1), r.game.tick)
+			require.NoError(t, r.answer(r.console().GetApprovals()[0].GetId(), approve))
+			_, err := finish(r, pass)
+			require.Equal(t, !approve, fault.Is(err, fault.ApprovalFailed), "%v", err)
+		}
+		r.play(time.Second)
+		require.Equal(t, int64(2), r.game.tick)
+	})
+}
+
 func TestASupervisedDeployLeavesThePlayingPolicyAlone(t *testing.T) {
 	bubble(t, func(r *rig) {
 		r.begin()

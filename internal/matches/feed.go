@@ -88,6 +88,14 @@ func (m *Match) turn(s *seat) *sight {
 	return s.feed.latest
 }
 
+// decision is the number of the turn that awaits the agent itself, or 0.
+func (s *seat) decision() int64 {
+	if s.feed.latest == nil || s.policyActs() {
+		return 0
+	}
+	return s.feed.latest.decision
+}
+
 // answer closes the seat's open decision.
 func (m *Match) answer(s *seat, intents []string) {
 	m.link.send(&pb.Command{Kind: &pb.Command_Answer{Answer: &pb.Answer{

@@ -8,6 +8,7 @@ import (
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/matches/signals"
 )
 
 // Sources of an input.
@@ -107,7 +108,9 @@ func (m *Match) takeInput(tick int64, in *pb.Input) (signalled bool) {
 		clean, kind, violation := m.cfg.Manifest.CleanIntent(m.record.scratch[:0], []byte(in.GetIntent()))
 		switch m.record.scratch = clean; {
 		case violation != nil:
-			m.record.incomplete, signalled = true, m.cfg.Manifest.Signals != nil
+			// What the game refused, or never gave to its adapter, has changed nothing that a replay needs.
+			signalled = m.cfg.Manifest.Signals != nil && signals.Claims(in.GetIntent())
+			m.record.incomplete = m.record.incomplete || result == applied && !signalled
 			m.withhold("intent", s.id, tick, violation)
 		case kind.IsSignal():
 			if result, signalled = m.takeSignal(s, tick, kind, slices.Clone(clean)), true; result.ack().OK {
@@ -129,6 +132,9 @@ func (m *Match) takeInput(tick int64, in *pb.Input) (signalled bool) {
 		if s.sent(in.GetSequence()) {
 			m.takeStep(s, in.GetSequence(), result)
 		}
+	case source == sourceOwner && in.GetCloses() != 0 && s.feed.latest != nil && s.feed.latest.decision == in.GetCloses():
+		s.feed.latest, s.pause = nil, Pause{}
+		m.reconcile(s)
 	case source == sourcePolicy && s.policy != nil && !result.ack().OK:
 		s.policy.Status.reject(result)
 	}

@@ -18,9 +18,10 @@ const (
 
 // Receipt is what became of one call's intents.
 type Receipt struct {
-	Key     string           `json:"key"`
-	Digest  string           `json:"digest"` // of the intents, to tell a repeat from a reused key
-	Results []outcomeOfInput `json:"results"`
+	Key      string           `json:"key"`
+	Digest   string           `json:"digest"` // of the intents, to tell a repeat from a reused key
+	Results  []outcomeOfInput `json:"results"`
+	Streamed bool             `json:"streamed,omitzero"`
 
 	settled chan struct{}
 }
@@ -80,6 +81,7 @@ func newLedger(saved []Receipt) *ledger {
 	for _, r := range saved {
 		added := l.open(r.Key, r.Digest, len(r.Results))
 		copy(added.Results, r.Results)
+		added.Streamed = r.Streamed
 		added.closeIfSettled()
 	}
 	return l
@@ -90,8 +92,10 @@ func (l *ledger) open(key, digest string, count int) *Receipt {
 		l.byKey = map[string]*Receipt{}
 	}
 	if len(l.order) == keptReceipts {
-		delete(l.byKey, l.order[0].Key)
-		l.order = l.order[1:]
+		// A stream would push out a model's receipts within seconds, so its own go first.
+		oldest := max(0, slices.IndexFunc(l.order[:keptReceipts/2], func(r *Receipt) bool { return r.Streamed }))
+		delete(l.byKey, l.order[oldest].Key)
+		l.order = slices.Delete(l.order, oldest, oldest+1)
 	}
 	r := &Receipt{Key: key, Digest: digest, Results: make([]outcomeOfInput, count), settled: make(chan struct{})}
 	l.order, l.byKey[key] = append(l.order, r), r
@@ -127,7 +131,7 @@ func (l *ledger) settlePending(as outcomeOfInput) {
 func (l *ledger) save() []Receipt {
 	saved := make([]Receipt, len(l.order))
 	for i, r := range l.order {
-		saved[i] = Receipt{Key: r.Key, Digest: r.Digest, Results: slices.Clone(r.Results)}
+		saved[i] = Receipt{Key: r.Key, Digest: r.Digest, Results: slices.Clone(r.Results), Streamed: r.Streamed}
 	}
 	return saved
 }

@@ -91,6 +91,7 @@ func (m *Match) admit(s *seat, o order) (*Receipt, error) {
 	}
 	receipt := s.ledger.open(key, digest, len(o.results))
 	copy(receipt.Results, o.results)
+	receipt.Streamed = o.streamed
 	if asks {
 		m.holdMove(s, o, receipt)
 	} else {

@@ -64,10 +64,12 @@ type Standing struct {
 	Tick      int64
 	Outcome   string
 	Readiness string
+	// Decision is the turn that awaits the agent, or 0.
+	Decision int64
 }
 
 func (m *Match) standing(s *seat) Standing {
-	return Standing{Started: m.phase >= running, Tick: m.tick, Outcome: m.standings.outcome(s.id.Team), Readiness: s.readiness()}
+	return Standing{Started: m.phase >= running, Tick: m.tick, Outcome: m.standings.outcome(s.id.Team), Readiness: s.readiness(), Decision: s.decision()}
 }
 
 // Peek is how a seat stands, for a reader that must not make its agent present.

@@ -30,6 +30,8 @@ type Checkpoint struct {
 	Memories map[SeatID][]byte
 	// Sleep, if not 0, frees the match's lease, and says when it must be taken up again at the latest.
 	Sleep time.Duration
+	// Revision is that of the roster as the holder knows it.
+	Revision int64
 	// End is set by the last write.
 	End *Ending
 }
@@ -98,7 +100,7 @@ func (m *Match) saveIfDue() {
 
 func (m *Match) checkpoint() Checkpoint {
 	return Checkpoint{
-		Snapshot: m.snapshot(), First: m.record.stored, Entries: m.record.tail, End: m.ending,
+		Snapshot: m.snapshot(), First: m.record.stored, Entries: m.record.tail, End: m.ending, Revision: m.revision.Load(),
 		Worlds: m.world.checkpoints, KeptWorlds: int(m.cfg.Persistent.GetCheckpoints()), Episodes: m.world.episodes, Views: m.unsavedViews(),
 	}
 }
@@ -195,7 +197,7 @@ func (m *Match) saveLast(sleep time.Duration) (stored bool) {
 		return false
 	}
 	c := m.checkpoint()
-	c.Sleep, c.Memories = sleep, map[SeatID][]byte{}
+	c.Sleep, c.Memories, c.Snapshot.LetGo = sleep, map[SeatID][]byte{}, true
 	for i := range c.Snapshot.Seats {
 		saved := &c.Snapshot.Seats[i]
 		s := m.byID[saved.Seat]

@@ -1,6 +1,7 @@
 package matches
 
 import (
+	"cmp"
 	"encoding/hex"
 	"strings"
 
@@ -63,8 +64,12 @@ func (q *sequence) report() SequenceStatus {
 
 func (m *Match) takeSequenceState(tick int64, echo *pb.SequenceState) {
 	s, state, result := m.byID[SeatOf(echo.GetSeat())], echo.GetState(), applied
-	if state == string(expired) {
+	// Only a sequence's first echo settles its receipt.
+	switch state {
+	case string(expired):
 		result = expired
+	case sequenceStopped:
+		result = cmp.Or(m.authority(s, sourceAgent), notController)
 	}
 	s.ledger.settle(echo.GetRef(), result, m.link.behind)
 	switch id := s.sequenceOf(echo.GetRef()); {

@@ -30,6 +30,8 @@ type Snapshot struct {
 	Standings  []TeamStanding `json:"standings"`
 	Withheld   []Withheld     `json:"withheld,omitempty"`
 	Seats      []SeatSnapshot `json:"seats"`
+	// LetGo means that its holder left nothing unsaved.
+	LetGo bool `json:"letGo,omitzero"`
 	// Paused are the seats that the record last showed so.
 	Paused      []SeatID                  `json:"paused,omitempty"`
 	Rulings     []Ruling                  `json:"rulings,omitempty"`
@@ -53,9 +55,11 @@ type SeatSnapshot struct {
 	Pause        Pause          `json:"pause,omitzero"`
 	Sequence     SequenceStatus `json:"sequence,omitzero"`
 	SequenceEnds int64          `json:"sequenceEnds,omitzero"`
-	Signalled    bool           `json:"signalled,omitzero"`
-	Episode      *EpisodeNews   `json:"episode,omitzero"`
-	Activity     Activity       `json:"activity,omitzero"`
+	// Decision is only for those who read the stored match: the game asks a new holder again.
+	Decision  int64        `json:"decision,omitzero"`
+	Signalled bool         `json:"signalled,omitzero"`
+	Episode   *EpisodeNews `json:"episode,omitzero"`
+	Activity  Activity     `json:"activity,omitzero"`
 }
 
 // PolicyResume is all of a playing policy but its code and memory. It lets the next holder start it again without a probe.
@@ -119,7 +123,7 @@ func (m *Match) snapshot() Snapshot {
 func (s *seat) outline() SeatSnapshot {
 	saved := SeatSnapshot{
 		Seat: s.id, Tenure: s.Tenure, Commander: s.Commander, Driver: s.driver(), Readiness: s.readiness(), Pause: s.pause, Away: s.pause.holds(),
-		Sequence: s.sequence.SequenceStatus, SequenceEnds: s.sequence.last, Signalled: s.signalled, Episode: s.episode,
+		Sequence: s.sequence.SequenceStatus, SequenceEnds: s.sequence.last, Decision: s.decision(), Signalled: s.signalled, Episode: s.episode,
 		Activity: s.activity.clone(), Policy: s.deploys.resume,
 	}
 	if s.policy != nil {

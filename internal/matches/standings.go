@@ -99,7 +99,7 @@ func (m *Match) takeOutcomes(f *pb.Frame) {
 		if team.Outcome != Running || o.GetOutcome() == Running && !f.GetTruncated() {
 			continue
 		}
-		team.Outcome, team.Tick, team.Placing = o.GetOutcome(), f.GetTick(), o.GetRank()
+		team.Outcome, team.Tick, team.Placing = o.GetOutcome(), min(f.GetTick(), *cmp.Or(o.OutAt, &f.Tick)), o.GetRank()
 		team.Report = m.cleanReport(o, f.GetTick())
 		for _, s := range m.seats {
 			if s.id.Team == team.Team {

@@ -114,6 +114,9 @@ func (m *Match) hasNews(s *seat, req WaitRequest) bool {
 
 // sightFor takes the observation that goes with a wait's news, if there is one.
 func (m *Match) sightFor(s *seat, req WaitRequest) (shown *sight) {
+	if s.episode != nil {
+		return nil // both would not fit, and the observation is still there for the next wait
+	}
 	if turn := m.turn(s); turn != nil && turn.decision != req.Seen {
 		return turn
 	}

@@ -7,7 +7,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/matches"
 )
 
 func TestWaitReturnsEarlyOnlyForARequestedEvent(t *testing.T) {
@@ -86,5 +88,17 @@ func TestOutputThatFailsItsSchemaIsWithheld(t *testing.T) {
 		require.Equal(t, []string{"event enum kind", "observation unknown_field ?"}, told, "each fault is sent once")
 		r.play(2 * time.Second)
 		require.Greater(t, r.store.saved().Withheld[1].Count, int64(30))
+	})
+}
+
+func TestAnEpisodeIsToldBeforeTheTurnThatCameWithIt(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.game.lockstep = true
+		r.configure = func(cfg *matches.Config) { cfg.Persistent = &pb.Persistence{Checkpoints: 2} }
+		r.begin()
+		r.game.frame().Episode = &pb.Episode{Number: 1, Teams: []*pb.TeamOutcome{{Team: "west", Outcome: "running", Report: `{"score":4}`}}}
+		r.play(time.Second)
+		r.requireJSON(`{"number":1,"report":{"score":4}}`, must(r, r.waiting(time.Second)).News.Episode)
+		require.Equal(t, "turn", must(r, r.waiting(time.Second)).News.Wake)
 	})
 }

@@ -103,3 +103,22 @@ func TestAnOwnerPractisesAndMovesPolicies(t *testing.T) {
 	})
 	assert.Equal(t, []any{"ended", "truncated", int64(50)}, []any{run.GetState(), run.GetOutcome(), run.GetTicks()}, run.GetError())
 }
+
+func TestDeploysThatStoodInTheQueueAreJudgedAsThingsAreWhenTheyRun(t *testing.T) {
+	w := start(t)
+	agent := w.scout.Agent()
+	var deploys []func() servicetest.Result
+	for n := range 8 {
+		deploys = append(deploys, agent.Go("policy_deploy", adding(n+1)))
+	}
+	versions := func() int {
+		return len(ok(t, w.me.ListPolicies, &pb.ListPoliciesRequest{Commander: w.scout.GetId()}).GetPolicies())
+	}
+	servicetest.Eventually(t, "the first is in", func() bool { return versions() > 0 })
+	w.set(&pb.Mandate{Autonomy: "supervised"})
+	before := versions()
+	for _, deployed := range deploys {
+		deployed()
+	}
+	assert.LessOrEqual(t, versions(), before+1, "only one that was being stored at that moment")
+}

@@ -53,7 +53,7 @@ func (s *Service) WithdrawCommander(ctx context.Context, o Owner, req *pb.Withdr
 }
 
 func (s *Service) bench(ctx context.Context, o Owner, h lobby.Held, controller string) error {
-	_, err := s.Lobby.Reseat(ctx, o.Tenant, lobby.Reseat{Match: h.Match, Seat: h.Seat, Bench: true, Decide: func(was lobby.Sitting) (*pb.Assignment, error) {
+	_, err := s.Lobby.Reseat(ctx, o.Tenant, lobby.Reseat{Match: h.Match, Seat: h.Seat, ByOwner: true, Decide: func(was lobby.Sitting) (*pb.Assignment, error) {
 		if was.GetOwner() != o.ID {
 			return nil, errNoSeat
 		}
@@ -88,11 +88,14 @@ func (s *Service) HandOverSeat(ctx context.Context, o Owner, req *pb.HandOverSea
 	if err != nil {
 		return nil, err
 	}
-	_, err = s.Lobby.Reseat(ctx, o.Tenant, lobby.Reseat{Match: h.Match, Seat: h.Seat, Commander: next, Owner: o.ID, Decide: func(was lobby.Sitting) (*pb.Assignment, error) {
+	_, err = s.Lobby.Reseat(ctx, o.Tenant, lobby.Reseat{Match: h.Match, Seat: h.Seat, Commander: next, Owner: o.ID, ByOwner: true, Decide: func(was lobby.Sitting) (*pb.Assignment, error) {
 		if was.GetOwner() != o.ID || cmp.Or(was.GetCommander(), was.Benched) != last {
 			return nil, errNoSeat
 		}
-		kind := cmp.Or(was.BenchedAs, was.GetKind())
+		kind := was.GivenAs
+		if kind == matches.Policy && h.State != matches.StateWaiting {
+			return nil, fault.New(fault.Forbidden, "this seat was given to a policy, and the one that starts a match is the only one that can play it")
+		}
 		if c.GetKind() == matches.Policy {
 			kind = matches.Policy
 		}

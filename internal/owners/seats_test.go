@@ -3,6 +3,7 @@ package owners_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"connectrpc.com/connect/v2"
 	"github.com/stretchr/testify/assert"
@@ -59,9 +60,54 @@ func TestNoOwnerBringsAnAgentIntoASeatThatWasNotMeantForOne(t *testing.T) {
 		connect.CodePermissionDenied, "has not opened this seat")
 
 	target := &pb.Target{Match: match.ID(), Team: "red", Role: "lead"}
+	untilAdded(match, 2)
 	ok(t, w.me.TakeSeat, &pb.TakeSeatRequest{Target: target})
-	ok(t, w.me.HandOverSeat, &pb.HandOverSeatRequest{Target: target})
-	assert.Equal(t, "policy", w.console(target).GetSeat().GetState().GetController())
+	refused(t, w.me.HandOverSeat, &pb.HandOverSeatRequest{Target: target}, connect.CodePermissionDenied, "given to a policy")
+}
+
+func TestAnAgentsSeatIsStillAnAgentsAfterAPolicyHasHadIt(t *testing.T) {
+	w := start(t)
+	script := w.Commander("Script", func(req *pb.CreateCommanderRequest) { req.Kind = "policy" })
+	script.Agent().OK("policy_deploy", adding(2))
+	match, agent, target := w.play(&pb.CreateMatchRequest{})
+	ok(t, w.me.HandOverSeat, &pb.HandOverSeatRequest{Target: target, Commander: script.GetId()})
+	untilAdded(match, 2)
+	ok(t, w.me.HandOverSeat, &pb.HandOverSeatRequest{Target: target, Commander: w.scout.GetId()})
+	assert.Equal(t, true, agent.OK("game_act", servicetest.Add(3)).Get("acks.0.ok"))
+}
+
+func TestAnOwnersOwnMoveTakesTheTurnUntilTheyHaveSeenTooMuch(t *testing.T) {
+	w := start(t)
+	seat := w.scout.Seat("red", "lead")
+	seat.OwnerControl = true
+	match := w.PlayFull(&pb.CreateMatchRequest{
+		Clock: "lockstep", Options: `{"turns":true}`, Assignments: []*pb.Assignment{seat, {Team: "blue", Role: "lead", Kind: "human", Owner: "rival"}},
+	})
+	agent := w.scout.Agent()
+	agent.OK("game_ready", nil)
+	move := servicetest.Add(3)
+	move["decision"] = agent.WaitFor("wake", "turn").Get("decision")
+	require.Error(t, <-match.Submit(redLead, args{"kind": "add", "n": 13, "x": 1}))
+	require.NoError(t, <-match.Submit(redLead, args{"kind": "add", "n": 5}))
+	agent.WaitFor("wake", nil)
+	assert.Equal(t, "stale_decision", agent.OK("game_act", move).Get("acks.0.code"))
+
+	ok(t, w.Spectators.GrantSpectator, &pb.GrantSpectatorRequest{Match: match.ID(), Team: "blue", Owner: servicetest.Owner})
+	untilSeat(match, "the game knows", func(s game.SeatInfo) bool { return !s.OwnerControl })
+	require.NoError(t, match.Abort(t.Context()))
+	assert.False(t, ok(t, w.Matches.GetRecord, &pb.GetRecordRequest{Match: match.ID()}).GetIncomplete(), "a malformed input that was refused harms no replay")
+}
+
+func TestStopReachesAMatchThatSleptWhileNoWorkerWasUp(t *testing.T) {
+	t.Parallel()
+	s := servicetest.StartSleepy(t, 200*time.Millisecond)
+	studio := s.Studio("acme")
+	match := studio.Play(studio.Commander("Scout").Seat("red", "lead"))
+	studio.UntilAsleep(match.ID())
+	s.Worker.Stop()
+	ok(t, studio.AsOwner(servicetest.Owner).TakeSeat, &pb.TakeSeatRequest{Target: &pb.Target{Match: match.ID(), Team: "red", Role: "lead"}})
+	s.Worker.Start()
+	untilSeat(match, "the game knows", func(s game.SeatInfo) bool { return s.Controller == "human" })
 }
 
 func TestTheConsoleShowsWhatTheSeatHasDone(t *testing.T) {

@@ -45,6 +45,17 @@ var Deploy = cluster.Define("deployUnseated", func(ctx context.Context, w *clust
 	if err != nil || !t.OK {
 		return t.Deployed, err
 	}
+	// The owner may have begun to supervise while it was being built.
+	if !req.ByOwner && !shop.Supervised {
+		now, err := w.Store.For(at.Tenant).LockCommander(ctx, req.Commander)
+		if err == nil {
+			own, err = settings.Decode(now.Settings)
+		}
+		if err != nil {
+			return matches.Deployed{}, err
+		}
+		shop.Supervised = settings.Supervises(own)
+	}
 	deployed, _, err := shop.Keep(ctx, p, t)
 	return deployed, err
 })

@@ -64,6 +64,9 @@ func (s *Service) Recent(ctx context.Context, t store.Tenant, commander string, 
 			run.State, run.Error = "failed", failures[result.Code]
 		default:
 			run.State, run.Ticks, run.Outcome, run.Report = "ended", result.Ticks, result.Outcome, string(result.Report)
+			if result.Outcome == matches.Running {
+				run.Outcome = matches.Truncated
+			}
 		}
 	}
 	return all, err

@@ -27,6 +27,7 @@ var byQuery = map[string]with{
 	"CreatePracticeRun":     {"Run": "new"},
 	"OfferJob":              {"Offer": "new"},
 	"PublishPolicy":         {"Entry": "new"},
+	"WakeLease":             {"": "asleep"},
 	"SetRelease":            {"Version": "spare"},
 }
 

@@ -24,7 +24,7 @@ func (p *view) setups(token string) (all []setup) {
 	}
 	for _, harness := range kit.Harnesses(auth) {
 		made, err := kit.HarnessSetup(harness.ID, kit.SetupOptions{MCPURL: p.mcpURL(), ServerName: p.Game.ID, Auth: auth, Token: token})
-		if err == nil && !made.Unshipped {
+		if err == nil {
 			all = append(all, setup{harness, made.Steps})
 		}
 	}

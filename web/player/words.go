@@ -69,13 +69,7 @@ func finalWord(team *pb.TeamOutcome) string {
 	return results.Of(team.GetOutcome()).Label
 }
 
-func runResult(r *pb.PracticeRun) string {
-	// A team that was still playing at the end was cut off.
-	if r.GetOutcome() == matches.Running {
-		return "truncated"
-	}
-	return cmp.Or(r.GetOutcome(), r.GetState())
-}
+func runResult(r *pb.PracticeRun) string { return cmp.Or(r.GetOutcome(), r.GetState()) }
 
 func (p *view) preset(s *pb.Settings) kit.Preset {
 	return kit.PresetFor(surface.Scopes(p.playing), s.GetScopes().GetGranted(), s.GetMandate().GetAutonomy())

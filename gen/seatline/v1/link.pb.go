@@ -743,7 +743,9 @@ type Input struct {
 	// For "owner": the seat's `owner_roles`.
 	OwnerRoles []string `protobuf:"bytes,7,rep,name=owner_roles,json=ownerRoles,proto3" json:"owner_roles,omitempty"`
 	// For a step of a sequence: that command's `ref`.
-	Sequence      string `protobuf:"bytes,8,opt,name=sequence,proto3" json:"sequence,omitempty"`
+	Sequence string `protobuf:"bytes,8,opt,name=sequence,proto3" json:"sequence,omitempty"`
+	// For "owner", in a game with turns: the open decision that this move has closed.
+	Closes        int64 `protobuf:"varint,9,opt,name=closes,proto3" json:"closes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -832,6 +834,13 @@ func (x *Input) GetSequence() string {
 		return x.Sequence
 	}
 	return ""
+}
+
+func (x *Input) GetCloses() int64 {
+	if x != nil {
+		return x.Closes
+	}
+	return 0
 }
 
 // The answer to an Observe command.
@@ -988,7 +997,7 @@ type MatchDownlink struct {
 	Result *MatchResult `protobuf:"bytes,6,opt,name=result,proto3" json:"result,omitempty"`
 	Error  *LinkError   `protobuf:"bytes,7,opt,name=error,proto3" json:"error,omitempty"`
 	// The match is stored and has no worker. Until it is `wanted` or the game has a frame, it needs no heartbeat,
-	// and silence is no outage. The next uplink wakes it, under a new epoch.
+	// and silence is no outage. An uplink wakes it, under a new epoch, unless that is idle and has no new frame.
 	Asleep        bool `protobuf:"varint,8,opt,name=asleep,proto3" json:"asleep,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2144,7 +2153,7 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x10\n" +
 	"\x03ref\x18\x02 \x01(\tR\x03ref\x12\x14\n" +
 	"\x05state\x18\x03 \x01(\tR\x05state\x12\x14\n" +
-	"\x05event\x18\x04 \x01(\tR\x05event\"\xde\x01\n" +
+	"\x05event\x18\x04 \x01(\tR\x05event\"\xf6\x01\n" +
 	"\x05Input\x12%\n" +
 	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x16\n" +
 	"\x06intent\x18\x02 \x01(\tR\x06intent\x12\x16\n" +
@@ -2154,7 +2163,8 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\tgame_code\x18\x06 \x01(\tR\bgameCode\x12\x1f\n" +
 	"\vowner_roles\x18\a \x03(\tR\n" +
 	"ownerRoles\x12\x1a\n" +
-	"\bsequence\x18\b \x01(\tR\bsequence\"\x95\x01\n" +
+	"\bsequence\x18\b \x01(\tR\bsequence\x12\x16\n" +
+	"\x06closes\x18\t \x01(\x03R\x06closes\"\x95\x01\n" +
 	"\vObservation\x12%\n" +
 	"\x04seat\x18\x01 \x01(\v2\x11.seatline.v1.SeatR\x04seat\x12\x10\n" +
 	"\x03ref\x18\x02 \x01(\tR\x03ref\x12\x12\n" +

@@ -630,7 +630,9 @@ type TeamOutcome struct {
 	// JSON text that fits the manifest's `report`.
 	Report string `protobuf:"bytes,4,opt,name=report,proto3" json:"report,omitempty"`
 	// From the service: the team lost by ForfeitTeam.
-	Forfeited     bool `protobuf:"varint,5,opt,name=forfeited,proto3" json:"forfeited,omitempty"`
+	Forfeited bool `protobuf:"varint,5,opt,name=forfeited,proto3" json:"forfeited,omitempty"`
+	// From the game: the tick at which the team went out, if that is before its frame's.
+	OutAt         *int64 `protobuf:"varint,6,opt,name=out_at,json=outAt,proto3,oneof" json:"out_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -698,6 +700,13 @@ func (x *TeamOutcome) GetForfeited() bool {
 		return x.Forfeited
 	}
 	return false
+}
+
+func (x *TeamOutcome) GetOutAt() int64 {
+	if x != nil && x.OutAt != nil {
+		return *x.OutAt
+	}
+	return 0
 }
 
 // One stretch of a persistent match.
@@ -994,13 +1003,15 @@ const file_seatline_v1_seat_proto_rawDesc = "" +
 	"\x05until\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x05until\"4\n" +
 	"\bAlliance\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
-	"\x05teams\x18\x02 \x03(\tR\x05teams\"\x85\x01\n" +
+	"\x05teams\x18\x02 \x03(\tR\x05teams\"\xac\x01\n" +
 	"\vTeamOutcome\x12\x12\n" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12\x18\n" +
 	"\aoutcome\x18\x02 \x01(\tR\aoutcome\x12\x12\n" +
 	"\x04rank\x18\x03 \x01(\x05R\x04rank\x12\x16\n" +
 	"\x06report\x18\x04 \x01(\tR\x06report\x12\x1c\n" +
-	"\tforfeited\x18\x05 \x01(\bR\tforfeited\"e\n" +
+	"\tforfeited\x18\x05 \x01(\bR\tforfeited\x12\x1a\n" +
+	"\x06out_at\x18\x06 \x01(\x03H\x00R\x05outAt\x88\x01\x01B\t\n" +
+	"\a_out_at\"e\n" +
 	"\aEpisode\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x03R\x06number\x12\x12\n" +
 	"\x04tick\x18\x02 \x01(\x03R\x04tick\x12.\n" +
@@ -1076,6 +1087,7 @@ func file_seatline_v1_seat_proto_init() {
 		return
 	}
 	file_seatline_v1_seat_proto_msgTypes[3].OneofWrappers = []any{}
+	file_seatline_v1_seat_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -79,6 +79,15 @@ func Parse(m *manifest.Manifest, clean []byte) (in Intent, kind *manifest.Intent
 	return in, m.Signals.Kind(head.Kind)
 }
 
+// Claims reports whether an intent that has not passed the guard has one of the reserved kinds.
+func Claims(intent string) bool {
+	var head struct {
+		Kind string `json:"kind"`
+	}
+	_ = json.Unmarshal([]byte(intent), &head) // anything else has no kind
+	return (&manifest.Intent{Kind: head.Kind}).IsSignal()
+}
+
 // Clone returns a board that later changes leave alone.
 func (b Board) Clone() Board { return Board{b.Count, slices.Clone(b.Entries)} }
 

@@ -303,3 +303,12 @@ func (q *Queries) SleepLease(ctx context.Context, arg SleepLeaseParams) error {
 	_, err := q.db.Exec(ctx, sleepLease, arg.Seconds, arg.Match)
 	return err
 }
+
+const wakeLease = `-- name: WakeLease :exec
+UPDATE match_leases SET wake_at = now() WHERE match = $1 AND wake_at > now() AND studio_id = current_studio() AND env = current_env()
+`
+
+func (q *Queries) WakeLease(ctx context.Context, match string) error {
+	_, err := q.db.Exec(ctx, wakeLease, match)
+	return err
+}

@@ -175,6 +175,9 @@ func (q *Queries) GetMatch(ctx context.Context, match string) (Match, error) {
 const getRoster = `-- name: GetRoster :many
 SELECT s.team, s.role, s.controller, s.commander, s.pool_entry, coalesce(c.name, publisher.name, '')::text AS name, s.settings, s.ready, m.revision,
        ARRAY(SELECT DISTINCT g.team FROM spectator_grants g WHERE g.match = $1 AND g.delay > 0)::text[] AS recorded,
+       -- Both are only for a seat with ownerControl.
+       ARRAY(SELECT g.team FROM sights g WHERE s.owner_control AND g.match = s.match AND g.owner = s.owner)::text[] AS seen,
+       (CASE WHEN s.owner_control THEN m.shape ELSE '{}' END)::json AS shape,
        s.owner, s.owner_control, s.tenure, s.lead, s.benched, s.benched_as, m.attachment,
        coalesce(c.harness, '')::text AS harness, coalesce(c.model, '')::text AS model, coalesce(c.isolation, false)::boolean AS isolation,
        -- The name and the verified domain of the role's newest connection, or nothing.
@@ -206,6 +209,8 @@ type GetRosterRow struct {
 	Ready          bool
 	Revision       int64
 	Recorded       []string
+	Seen           []string
+	Shape          []byte
 	Owner          string
 	OwnerControl   bool
 	Tenure         int32
@@ -243,6 +248,8 @@ func (q *Queries) GetRoster(ctx context.Context, match string) ([]GetRosterRow, 
 			&i.Ready,
 			&i.Revision,
 			&i.Recorded,
+			&i.Seen,
+			&i.Shape,
 			&i.Owner,
 			&i.OwnerControl,
 			&i.Tenure,

@@ -45,7 +45,7 @@ INSERT INTO episodes (match, number, episode) VALUES ('x', 1, '{}');
 INSERT INTO policy_memories (match, team, role, memory) VALUES ('x', 'x', 'x', '{}');
 
 INSERT INTO workers (id, address, live, batch, matches, beat_at) VALUES ('x', 'x', true, true, 1, now() + interval '1 day');
-INSERT INTO match_leases (match, holder, epoch) VALUES ('x', 'x', 1);
+INSERT INTO match_leases (match, holder, epoch, wake_at) VALUES ('x', 'x', 1, NULL), ('asleep', NULL, 1, 'infinity');
 
 -- Another studio.
 SET LOCAL seatline.studio = 'stranger';

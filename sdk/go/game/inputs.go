@@ -41,6 +41,10 @@ func (m *Match) apply(s *seat, in input) error {
 		} else {
 			m.quiet, s.turn.movedAt = 0, m.tick
 			m.outdateViews()
+			if _, hasTurns := m.turns(); hasTurns && in.source == SourceOwner {
+				// The owner has taken the turn that their agent or policy was asked for.
+				result.Closes, s.turn = s.turn.decision, turn{decidedAt: m.tick, movedAt: m.tick}
+			}
 		}
 		m.settle()
 	}

@@ -42,6 +42,8 @@ func byOutcome(a, b *team) int {
 	switch {
 	case a.outcome != b.outcome:
 		return cmp.Compare(slices.Index(order, a.outcome), slices.Index(order, b.outcome))
+	case a.outAt == b.outAt && a.rank > 0 && b.rank > 0:
+		return cmp.Compare(a.rank, b.rank)
 	case a.outcome == Win:
 		return cmp.Compare(a.outAt, b.outAt)
 	case a.outcome == Loss:

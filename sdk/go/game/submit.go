@@ -45,10 +45,5 @@ func (m *Match) applyHuman(sub *submission) error {
 	case m.paused():
 		return ErrPaused
 	}
-	err := m.apply(s, input{intent: sub.intent, source: SourceOwner, decided: m.tick, ownerRoles: s.info.OwnerRoles})
-	if _, hasTurns := m.turns(); hasTurns && err == nil && !m.isSignal(sub.intent) {
-		// The owner has taken the turn that their agent or policy was asked for.
-		s.turn = turn{decidedAt: m.tick, movedAt: m.tick}
-	}
-	return err
+	return m.apply(s, input{intent: sub.intent, source: SourceOwner, decided: m.tick, ownerRoles: s.info.OwnerRoles})
 }

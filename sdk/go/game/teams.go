@@ -59,9 +59,11 @@ func (m *Match) reportOutcomes() {
 	for _, t := range m.teams {
 		if t.out() && !t.reported {
 			t.reported = true
-			m.draft.outcome(&seatlinev1.TeamOutcome{
-				Team: t.name, Outcome: string(t.outcome), Rank: int32(t.rank), Report: t.report,
-			})
+			outcome := &seatlinev1.TeamOutcome{Team: t.name, Outcome: string(t.outcome), Rank: int32(t.rank), Report: t.report}
+			if t.outAt != m.tick {
+				outcome.OutAt = new(t.outAt)
+			}
+			m.draft.outcome(outcome)
 		}
 	}
 	if m.truncated && m.owesReports() {
@@ -69,7 +71,7 @@ func (m *Match) reportOutcomes() {
 	}
 }
 
-// owesOutcome says that the frame must go now, because its tick is when the service takes a team to have gone out.
+// owesOutcome says that the frame must go now: a team has gone out.
 func (m *Match) owesOutcome() bool {
 	return slices.ContainsFunc(m.teams, func(t *team) bool { return t.out() && !t.reported })
 }

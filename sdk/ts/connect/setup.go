@@ -30,9 +30,7 @@ type Setup struct {
 	Harness string `json:"harness"`
 	Auth    Auth   `json:"auth"`
 	Channel bool   `json:"channel"`
-	// Unshipped steps need a program that players cannot get yet. Do not show them.
-	Unshipped bool   `json:"unshipped"`
-	Steps     []Step `json:"steps"`
+	Steps   []Step `json:"steps"`
 }
 
 // Step is an instruction and, unless Code is empty, something to copy.

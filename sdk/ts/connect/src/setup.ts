@@ -26,8 +26,6 @@ export interface Setup {
   harness: HarnessId;
   auth: Auth;
   channel: boolean;
-  /** The steps need a program that players cannot get yet. Do not show them. */
-  unshipped: boolean;
   steps: Step[];
 }
 

@@ -30,13 +30,12 @@ test('the set-ups have the forms that the harnesses document', () => {
   });
 });
 
-test('the channel goes through the bridge, and is marked as not shipped', () => {
+test('the channel goes through the bridge', () => {
   const options = { mcpUrl, serverName: 'tag', channel: true, token: 'secret' };
   assert.deepEqual(code('claude-code', options), [
     `claude mcp add --env "SEATLINE_TOKEN=secret" --transport stdio tag -- seatline-agent bridge --url "${mcpUrl}" --channel`,
     'claude --dangerously-load-development-channels server:tag',
   ]);
-  assert.deepEqual([true, false].map((channel) => kit.harnessSetup('claude-code', { ...options, channel }).unshipped), [true, false]);
 });
 
 test('a title, a URL and a token stay text in a real shell and in JSON', () => {
