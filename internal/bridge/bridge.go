@@ -109,6 +109,9 @@ func (c Config) Serve(ctx context.Context, harness mcp.Transport) error {
 				stop(ErrChanged)
 				return nil, ErrChanged
 			}
+			if err == nil {
+				result.Meta = mcp.Meta{hashKey: up.hash} // the rest is about the other session
+			}
 			return result, err
 		})
 	}

@@ -83,7 +83,7 @@ func (r *reader) manifest(v *value) *Manifest {
 	m.Starters = r.starters(v.get("starters"), m)
 	m.Control = r.control(v.get("control"), m)
 	r.freeText(v, m)
-	if m.Signals != nil && m.Control.Signals != nil && r.count == 0 {
+	if m.Signals != nil && r.count == 0 {
 		m.addSignals()
 	}
 	return m

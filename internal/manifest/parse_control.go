@@ -22,6 +22,10 @@ func (r *reader) control(v *value, m *Manifest) Control {
 			r.problem(mode, "this mode needs kinds of signal to carry", `declare "signals" at the top level, or remove this mode`)
 		}
 	}
+	if m.Signals != nil && v.is('{') && v.get("signals") == nil {
+		r.problem(v.at("signals"), "the manifest has signals, and this mode sets their limits",
+			`add "signals":{"perSecond":1,"burst":4,"maxOpen":4,"ttlTicks":600,"keepTicks":100}`)
+	}
 	return c
 }
 

@@ -13,7 +13,8 @@ const (
 	KeptSignals = 32
 )
 
-const maxTick = 1<<53 - 1
+// An id has nine digits at most.
+const lastSignalID = 999_999_999
 
 // IsSignal reports whether the intent goes to the team's board, and not to the game.
 func (i *Intent) IsSignal() bool { return i.Kind == SignalIntent || i.Kind == UpdateIntent }
@@ -42,8 +43,8 @@ func (m *Manifest) addSignals() {
 	})
 	m.wire = wireUnion(m.Intents)
 
-	tick := &Node{Type: Int, Max: maxTick}
-	entries := &Node{Type: List, MaxItems: len(m.Roles.Values)*m.Control.Signals.MaxOpen + KeptSignals, Item: m.Signals.union(
+	tick := &Node{Type: Int, Max: maxSafe}
+	entries := &Node{Type: List, MaxItems: len(m.Roles.Values)*min(m.Control.Signals.MaxOpen, lastSignalID) + KeptSignals, Item: m.Signals.union(
 		to, Field{Name: "id", Node: id}, Field{Name: "from", Node: role}, Field{Name: "tick", Node: tick}, Field{Name: "expires", Node: tick},
 		Field{Name: "state", Node: enum("submitted", "working", "completed", "rejected", "failed", "canceled", "expired")},
 		Field{Name: "by", Node: role, Optional: true},
