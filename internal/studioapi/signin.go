@@ -35,11 +35,13 @@ func (s signInService) RevokeOwnerSessions(ctx context.Context, req *v1.RevokeOw
 	return &v1.RevokeOwnerSessionsResponse{}, s.signin.Revoke(ctx, s.owner(ctx, req.GetGame(), req.GetOwner()))
 }
 
+//nolint:revive // the name is generated from the proto
 func (s signInService) SetOpenIdProvider(ctx context.Context, req *v1.SetOpenIdProviderRequest) (*v1.SetOpenIdProviderResponse, error) {
 	err := s.signin.SetProvider(ctx, principal(ctx).Tenant, req.GetProvider(), req.GetClientSecret())
 	return &v1.SetOpenIdProviderResponse{RedirectUri: s.redirectURI(ctx)}, err
 }
 
+//nolint:revive // the name is generated from the proto
 func (s signInService) GetOpenIdProvider(ctx context.Context, _ *v1.GetOpenIdProviderRequest) (*v1.GetOpenIdProviderResponse, error) {
 	provider, hasSecret, err := s.signin.Provider(ctx, principal(ctx).Tenant)
 	return &v1.GetOpenIdProviderResponse{Provider: provider, HasClientSecret: hasSecret, RedirectUri: s.redirectURI(ctx)}, err
