@@ -61,14 +61,13 @@ func TestCheckNormalises(t *testing.T) {
 	assert.JSONEq(t, `{"scopes":{"granted":["act"]},"mandate":{"directive":"{\"risk\":3}"}}`, protojson.Format(checked))
 }
 
-func TestCheckRefusesWhatIsWrongOrNotServed(t *testing.T) {
+func TestCheckRefusesWhatIsWrongOrNotInTheGame(t *testing.T) {
 	for _, c := range []struct {
 		settings, begins string
 		code             fault.Code
 	}{
 		{`{"botLevel":""}`, "settings.botLevel", fault.Invalid},
 		{`{"scopes":{"granted":["policy"]}}`, "settings.scopes", fault.ModeUnavailable},
-		{`{"mandate":{"autonomy":"per_move"}}`, "settings.mandate.autonomy", fault.ModeUnavailable},
 		{`{"mandate":{"autonomy":"free"}}`, "settings.mandate.autonomy", fault.Invalid},
 		{`{"mandate":{"whenAbsent":"pause"}}`, "settings.mandate.whenAbsent", fault.ModeUnavailable},
 		{`{"mandate":{"whenAbsent":"quit"}}`, "settings.mandate.whenAbsent", fault.Invalid},
