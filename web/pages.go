@@ -3,11 +3,9 @@ package web
 import (
 	"log/slog"
 	"net/http"
-	"net/netip"
 	"net/url"
 
 	"github.com/go-chi/chi/v5"
-	"github.com/go-chi/chi/v5/middleware"
 
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/signin"
@@ -22,9 +20,7 @@ type Config struct {
 	Tenants   *tenants.Service
 	SignIn    *signin.Service
 	PublicURL *url.URL
-	// TrustedProxies are the networks whose X-Forwarded-For is believed.
-	TrustedProxies []netip.Prefix
-	Log            *slog.Logger
+	Log       *slog.Logger
 }
 
 // Pages is where each page is mounted.
@@ -37,17 +33,9 @@ type Pages struct {
 // Handler answers one visit. If it returns an error, it must have written nothing.
 type Handler func(*Visit) error
 
-// New serves the shared assets on r, and will mount pages there.
+// New serves the shared assets on r, and will mount pages there. One of chi's ClientIP middlewares must be on r.
 func New(r chi.Router, cfg Config) (*Pages, error) {
-	address := middleware.ClientIPFromRemoteAddr
-	if len(cfg.TrustedProxies) > 0 {
-		var proxies []string
-		for _, network := range cfg.TrustedProxies {
-			proxies = append(proxies, network.String())
-		}
-		address = middleware.ClientIPFromXFF(proxies...)
-	}
-	p := &Pages{Config: cfg, router: r.With(address), origins: http.NewCrossOriginProtection()}
+	p := &Pages{Config: cfg, router: r, origins: http.NewCrossOriginProtection()}
 	p.Assets(style, script, icon)
 	// A proxy may have changed Host.
 	return p, p.origins.AddTrustedOrigin(cfg.PublicURL.Scheme + "://" + cfg.PublicURL.Host)

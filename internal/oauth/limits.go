@@ -38,18 +38,6 @@ func (s *Server) allow(ctx context.Context, w http.ResponseWriter, limit rate, w
 	return refusal(http.StatusTooManyRequests, "too_many_requests", "There have been too many requests. Try again in %d s.", seconds)
 }
 
-// findCaller notes a request's address. X-Forwarded-For counts only as far as trusted proxies wrote it.
-func (s *Server) findCaller(next http.Handler) http.Handler {
-	if len(s.cfg.TrustedProxies) == 0 {
-		return middleware.ClientIPFromRemoteAddr(next)
-	}
-	var proxies []string
-	for _, network := range s.cfg.TrustedProxies {
-		proxies = append(proxies, network.String())
-	}
-	return middleware.ClientIPFromXFF(proxies...)(next)
-}
-
 // callerOf names who a request counts against. Those with no known address share one allowance.
 func callerOf(r *http.Request) string {
 	address := middleware.GetClientIPAddr(r.Context())

@@ -3,7 +3,6 @@ package oauth
 import (
 	"log/slog"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"time"
 
@@ -38,9 +37,7 @@ type Config struct {
 	PublicURL  *url.URL
 	// Egress fetches clients' metadata documents. Nil reaches only public addresses.
 	Egress *http.Client
-	// TrustedProxies are the networks whose X-Forwarded-For is believed.
-	TrustedProxies []netip.Prefix
-	Log            *slog.Logger
+	Log    *slog.Logger
 }
 
 // Server is safe for concurrent use.
@@ -61,8 +58,8 @@ func New(cfg Config) *Server {
 }
 
 // Mount adds the endpoints to r. Some clients guess these paths, so they must not move.
+// Callers are told apart by the address that one of chi's ClientIP middlewares on r has noted.
 func (s *Server) Mount(r chi.Router) {
-	r = r.With(s.findCaller)
 	r.Get("/authorize", s.page(authorizeRate, s.authorize))
 	r.Handle("/register", s.endpoint(http.MethodPost, registerRate, s.register))
 	r.Handle("/token", s.endpoint(http.MethodPost, tokenRate, s.token))

@@ -106,6 +106,7 @@ func (a API) Run(ctx context.Context) error {
 			CodeKey: a.ClusterSecret, MasterKey: a.MasterKey, Egress: egress.Client(a.Egress),
 		},
 	}
+	r.mux.Use(clientAddress(a.TrustedProxies))
 	if err := errors.Join(r.mountAgents(), r.mountPlayers(), r.mountStudios()); err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 func (r *replica) mountOAuth() *oauth.Server {
 	server := oauth.New(oauth.Config{
 		Store: r.Store, Tenants: r.tenants, Commanders: r.commanders, Ephemeral: r.ephemeral, PublicURL: r.PublicURL,
-		Egress: egress.Client(r.Egress), TrustedProxies: r.TrustedProxies, Log: r.Log,
+		Egress: egress.Client(r.Egress), Log: r.Log,
 	})
 	server.Mount(r.mux)
 	return server

@@ -9,7 +9,7 @@ import (
 
 func (r *replica) mountPlayers() error {
 	pages, err := web.New(r.mux, web.Config{
-		Tenants: r.tenants, SignIn: r.signin, PublicURL: r.PublicURL, TrustedProxies: r.TrustedProxies, Log: r.Log,
+		Tenants: r.tenants, SignIn: r.signin, PublicURL: r.PublicURL, Log: r.Log,
 	})
 	if err != nil {
 		return err

@@ -89,7 +89,7 @@ func (c consent) answer(v *web.Visit) error {
 		return err
 	case p.grant == nil || !v.R.URL.Query().Has("commander"):
 		return fault.New(fault.Invalid, "choose a commander first")
-	case posted.Get("shown") != p.grant.shown():
+	case form.Stale(posted, p.grant.shown()):
 		// Saving now would undo that change, and the player would allow what they have not seen.
 		p.grant, p.message = newGrant(p, p.grant.commander, nil), "This commander was changed while the page was open. Here is how it is now; check it and allow again."
 		return p.render(http.StatusConflict)

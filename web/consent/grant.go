@@ -3,25 +3,17 @@ package consent
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
-	"github.com/seatline/seatline/internal/commanders"
-	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/owners"
 	"github.com/seatline/seatline/web/form"
 )
 
-const (
-	maxName    = 64
-	maxRoleDoc = 140
-)
+const maxRoleDoc = 140
 
 // grant is the form: what the client would get.
 type grant struct {
@@ -35,12 +27,13 @@ type grant struct {
 }
 
 func newGrant(p *view, c *pb.Commander, posted url.Values) *grant {
-	g := &grant{commander: c, roles: &form.Control{Kind: form.Checks, Name: "roles", Label: "Roles that this AI may play"}}
+	g := &grant{commander: c}
+	var options []form.Option
 	var roles []string
 	for _, role := range p.Game.Roles.Values {
 		if c == nil || slices.Contains(c.GetRoles(), role) {
 			roles = append(roles, role)
-			g.roles.Options = append(g.roles.Options, form.Option{Value: role, Label: form.Words(role), Detail: opening(p.Game.RoleDocs[role])})
+			options = append(options, form.Option{Value: role, Label: form.Words(role), Detail: opening(p.Game.RoleDocs[role])})
 		}
 	}
 	if posted == nil {
@@ -51,19 +44,10 @@ func newGrant(p *view, c *pb.Commander, posted url.Values) *grant {
 	}
 
 	judge := !form.Edit(posted)
-	if g.granted = g.roles.Choose(posted["roles"]...); len(g.granted) == 0 && judge {
-		g.roles.Problem = "Choose at least one."
-	}
-	g.isolation = &form.Control{Kind: form.Checks, Name: "isolation", Label: "Isolation", Options: []form.Option{{
-		Value: "true", Label: "Keep this commander apart from my others",
-		Detail: "You state that its AI shares no conversation with theirs. Only then can they play on different teams.",
-	}}}
-	g.isolated = len(g.isolation.Choose(posted.Get("isolation"))) > 0
+	g.roles, g.granted = form.Roles("Roles that this AI may play", options, posted, judge)
+	g.isolation, g.isolated = form.Isolation(posted)
 	if c == nil {
-		g.name = &form.Control{Name: "name", Label: "Name", Value: strings.TrimSpace(posted.Get("name")), Hint: "Other players may see it."}
-		if judge && (commanders.CheckOwner("name", g.name.Value) != nil || utf8.RuneCountInString(g.name.Value) > maxName) {
-			g.name.Problem = fmt.Sprintf("Enter a name of up to %d ordinary characters.", maxName)
-		}
+		g.name = form.Name(posted, judge)
 	}
 	return g
 }
@@ -87,9 +71,7 @@ func (g *grant) shown() string {
 	if g.commander == nil {
 		return fresh
 	}
-	s := g.commander.GetSettings()
-	state := fmt.Appendf(nil, "%q %q %q %t", s.GetScopes().GetGranted(), settings.Show(s), s.GetBotLevel(), g.commander.GetIsolation())
-	return fmt.Sprintf("%.12x", sha256.Sum256(state))
+	return form.State(g.commander.GetSettings(), g.commander.GetIsolation())
 }
 
 func (g *grant) problems() []*form.Control {

@@ -1,23 +1,16 @@
 package player
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
-	"github.com/seatline/seatline/internal/commanders"
-	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/web"
 	"github.com/seatline/seatline/web/form"
 )
-
-const maxName = 64
 
 // editor is the form for the shown commander, or for a new one if none is.
 type editor struct {
@@ -39,21 +32,10 @@ func (p *view) editor() *editor {
 	default:
 		posted = url.Values{"name": {c.GetName()}, "roles": c.GetRoles(), "isolation": {strconv.FormatBool(c.GetIsolation())}}
 	}
-	e.name = &form.Control{Name: "name", Label: "Name", Value: strings.TrimSpace(posted.Get("name")), Hint: "Other players may see it."}
-	e.roles = &form.Control{Kind: form.Checks, Name: "roles", Label: "Roles that it may play", Options: options(p.Game.Roles.Values)}
-	e.isolation = &form.Control{Kind: form.Checks, Name: "isolation", Label: "Isolation", Options: []form.Option{{
-		Value: "true", Label: "Keep this commander apart from my others",
-		Detail: "You state that its AI shares no conversation with theirs. Only then can they play on different teams.",
-	}}}
-	e.chosen, e.isolated = e.roles.Choose(posted["roles"]...), len(e.isolation.Choose(posted.Get("isolation"))) > 0
-	if p.answering("save") && !form.Edit(posted) {
-		if len(e.chosen) == 0 {
-			e.roles.Problem = "Choose at least one."
-		}
-		if commanders.CheckOwner("name", e.name.Value) != nil || utf8.RuneCountInString(e.name.Value) > maxName {
-			e.name.Problem = fmt.Sprintf("Enter a name of up to %d ordinary characters.", maxName)
-		}
-	}
+	judge := p.answering("save") && !form.Edit(posted)
+	e.name = form.Name(posted, judge)
+	e.roles, e.chosen = form.Roles("Roles that it may play", options(p.Game.Roles.Values), posted, judge)
+	e.isolation, e.isolated = form.Isolation(posted)
 	return e
 }
 
@@ -61,17 +43,13 @@ func (e *editor) controls() []*form.Control {
 	return append([]*form.Control{e.name, e.roles, e.isolation}, e.settings.Controls()...)
 }
 
-func settingsState(s *pb.Settings) string {
-	return digest(fmt.Sprintf("%q %q %q", s.GetScopes().GetGranted(), settings.Show(s), s.GetBotLevel()))
-}
-
 func commanderState(c *pb.Commander) string {
-	return digest(fmt.Sprintf("%q %q %t %s", c.GetName(), c.GetRoles(), c.GetIsolation(), settingsState(c.GetSettings())))
+	return form.State(c.GetSettings(), c.GetName(), c.GetRoles(), c.GetIsolation())
 }
 
-// unchanged refuses a form that started from another state, which saving would bring back unseen.
+// unchanged refuses a stale form.
 func (p *view) unchanged(state string) error {
-	if p.posted.Get("shown") == state {
+	if !form.Stale(p.posted, state) {
 		return nil
 	}
 	p.posted = nil

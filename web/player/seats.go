@@ -145,7 +145,7 @@ func (p *view) saveSeat() error {
 	if s == nil {
 		return fault.New(fault.NotFound, "that seat is not open to you now, so nothing was changed")
 	}
-	if err := p.unchanged(settingsState(s.GetState().GetSettings())); err != nil {
+	if err := p.unchanged(form.State(s.GetState().GetSettings())); err != nil {
 		return err
 	}
 	f := p.seatForm(s)
