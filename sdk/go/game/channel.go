@@ -62,6 +62,7 @@ type channel struct {
 	tick            int64
 	overflowed      bool
 	idle            bool // as of the last commit
+	unsure          bool // no word that the match sleeps has come on this connection
 	urgent          bool // send an uplink even with no frame
 	heardAt, sentAt time.Time
 	pausedUntil     time.Time

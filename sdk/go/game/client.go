@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
 )
@@ -29,6 +31,7 @@ type Client struct {
 
 	management pool
 	carrier    carrier
+	inquiries  *rate.Limiter
 
 	mu      sync.Mutex
 	links   []*link
@@ -48,6 +51,7 @@ func Dial(cfg Config) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{cfg: cfg, management: newPool(cfg, func(*http.Transport) {}), carrier: newCarrier(cfg)}
+	c.inquiries = rate.NewLimiter(inquiriesPerSecond, 1)
 	c.management.client.Timeout = cfg.HTTPClient.Timeout
 	rpc := c.management.rpc(cfg.URL)
 	c.Games = seatlinev1connect.NewGameServiceClient(rpc)
@@ -134,7 +138,7 @@ func (c *Client) join(m *Match) error {
 }
 
 func (c *Client) addLink(unknown func(matchID string)) *link {
-	l := newLink(c.carrier, c.cfg.Log, unknown)
+	l := newLink(c.carrier, c.cfg.Log, c.inquiries, unknown)
 	c.links = append(c.links, l)
 	c.running.Go(func() { l.run(c.life) })
 	return l

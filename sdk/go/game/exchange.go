@@ -70,12 +70,12 @@ func (c *channel) position() position {
 	return c.seen
 }
 
-// reconnected assumes that nothing sent on the last connection arrived.
+// reconnected assumes that nothing sent on the last connection arrived, in either direction.
 func (c *channel) reconnected() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.outbox.rewind()
-	c.urgent = true
+	c.urgent, c.unsure = true, true
 }
 
 // receive takes one downlink.

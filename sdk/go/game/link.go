@@ -5,8 +5,11 @@ import (
 	"errors"
 	"log/slog"
 	"math/rand/v2"
+	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
 )
@@ -29,6 +32,9 @@ type link struct {
 	unknown func(matchID string)
 	roster
 
+	pace      *rate.Limiter // of inquiries, and shared with the client's other links
+	inquiries chan *channel // holds one, so that none pile up behind a slow connection
+
 	answered atomic.Bool               // this connection has brought a downlink
 	owedAt   atomic.Pointer[time.Time] // when the first uplink since the last downlink left
 	troubled atomic.Bool               // an outage has been logged, and its end has not
@@ -42,9 +48,10 @@ type carrier interface {
 	reset()
 }
 
-func newLink(c carrier, log *slog.Logger, unknown func(string)) *link {
+func newLink(c carrier, log *slog.Logger, pace *rate.Limiter, unknown func(string)) *link {
 	return &link{
 		carrier: c, log: log, unknown: unknown, pending: newBell(), changed: newBell(), dozed: newBell(), owed: newBell(),
+		pace: pace, inquiries: make(chan *channel, 1),
 		roster: roster{channels: map[string]*channel{}, awake: map[string]*channel{}},
 	}
 }
@@ -75,12 +82,7 @@ func (l *link) listens() bool {
 func (l *link) run(ctx context.Context) {
 	backoff := minBackoff
 	for l.awaitMatch(ctx) {
-		for _, c := range l.live() {
-			c.reconnected()
-		}
-		l.answered.Store(false)
-		l.owedAt.Store(nil)
-		err := explain(l.carrier.carry(ctx, l))
+		err := explain(l.connect(ctx))
 		if ctx.Err() != nil {
 			return
 		}
@@ -96,6 +98,21 @@ func (l *link) run(ctx context.Context) {
 		}
 		backoff = min(2*backoff, maxBackoff)
 	}
+}
+
+// connect serves the link over one connection, until that fails.
+func (l *link) connect(ctx context.Context) error {
+	for _, c := range l.all() {
+		c.reconnected()
+	}
+	l.answered.Store(false)
+	l.owedAt.Store(nil)
+	var inquiring sync.WaitGroup
+	defer inquiring.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	inquiring.Go(func() { l.inquire(ctx) })
+	return l.carrier.carry(ctx, l)
 }
 
 func jitter(d time.Duration) time.Duration { return d/2 + rand.N(d/2) }

@@ -53,6 +53,9 @@ func (l *link) pumpStream(ctx context.Context, send func(*seatlinev1.Uplink) err
 
 func (l *link) gather(now time.Time) *seatlinev1.Uplink {
 	var parts []*seatlinev1.MatchUplink
+	if part := l.nextInquiry(); part != nil {
+		parts = append(parts, part)
+	}
 	budget := uplinkBytes
 	for _, c := range l.live() {
 		if part, bytes := c.uplink(now, budget); part != nil {

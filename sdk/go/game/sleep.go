@@ -15,6 +15,7 @@ func (c *channel) restful() bool {
 func (c *channel) doze() {
 	if c.idle && c.confirmed.epoch == c.seen.epoch && c.outbox.received == c.outbox.newest {
 		c.asleep.Store(true)
+		c.unsure = false
 	} else {
 		c.urgent = true
 	}

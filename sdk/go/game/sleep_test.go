@@ -20,6 +20,13 @@ func (r *remote) idle() bool {
 	return uplinks[len(uplinks)-1].GetIdle()
 }
 
+// said counts what the service has heard of all matches.
+func (r *rig) said() int {
+	r.service.mu.Lock()
+	defer r.service.mu.Unlock()
+	return len(gather(r.service.uplinks, (*pb.Uplink).GetMatches))
+}
+
 // running plays the match beside the test, until stop.
 func running(m *game.Match) (stop func()) {
 	var wg sync.WaitGroup
@@ -47,7 +54,7 @@ func TestAGameIsIdleOnlyWhileItWaitsWithNothingUnsent(t *testing.T) {
 	})
 }
 
-func TestSleepingMatchesSayNothingEvenAcrossAReconnect(t *testing.T) {
+func TestSleepingMatchesSayNothingButOnceAfterAReconnect(t *testing.T) {
 	contract(t, func(t *testing.T, r *rig) {
 		r.service.script = func(r *remote) {
 			drowsy(r)
@@ -60,19 +67,15 @@ func TestSleepingMatchesSayNothingEvenAcrossAReconnect(t *testing.T) {
 			defer running(tb.Match)()
 		}
 		pass(3 * time.Second)
-		said := func() int {
-			r.service.mu.Lock()
-			defer r.service.mu.Unlock()
-			return len(gather(r.service.uplinks, (*pb.Uplink).GetMatches))
-		}
-		before, dials := said(), len(r.dialTimes())
+		before, dials := r.said(), len(r.dialTimes())
 		pass(10 * time.Minute)
 		assert.Len(t, r.dialTimes(), dials, "the connection is kept")
+		assert.Equal(t, before, r.said())
 		r.refuse(true)
 		pass(time.Minute)
 		r.refuse(false)
 		pass(time.Minute)
-		assert.Equal(t, before, said())
+		assert.Equal(t, before+len(probes), r.said())
 
 		// It is slow to answer, though within a fresh allowance.
 		r.setRoundTrip(500 * time.Millisecond)
@@ -87,6 +90,23 @@ func TestSleepingMatchesSayNothingEvenAcrossAReconnect(t *testing.T) {
 		for _, p := range probes {
 			assert.Zero(t, p.tick, "silence is no outage, so the pause holds")
 		}
+	})
+}
+
+func TestInquiriesKeepOnePaceAcrossLinks(t *testing.T) {
+	contract(t, func(t *testing.T, r *rig) {
+		r.service.script = drowsy
+		const matches = 1030 // two links
+		for range matches {
+			r.seat("lockstep", "agent")
+		}
+		pass(3 * time.Second)
+		said := r.said()
+		r.cut()
+		pass(2 * time.Second)
+		assert.InDelta(t, 190, r.said()-said, 11, "100 a second")
+		pass(time.Minute)
+		assert.Equal(t, matches, r.said()-said)
 	})
 }
 
