@@ -1,6 +1,8 @@
 package cards
 
 import (
+	"net/http"
+	"slices"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -66,7 +68,8 @@ func (p *player) askOwner(t *testing.T) string {
 // pry asks, with each of the player's credentials, for another's seat and for what only the studio may read.
 func (p *player) pry(t *testing.T, other *player, moreTokens ...string) {
 	match, theirs := args{"match": p.target["match"]}, args{"commander": other.commander.GetId(), "role": "captain"}
-	for _, token := range append(moreTokens, p.owner.Token, p.human.Token, p.commander.Token) {
+	for _, token := range slices.Concat(moreTokens, p.sessions(t), []string{p.owner.Token, p.human.Token, p.commander.Token}) {
+		p.getsNoReplay(t, token)
 		caller := p.owner
 		caller.Token = token
 		for method, body := range map[string]args{
@@ -76,5 +79,8 @@ func (p *player) pry(t *testing.T, other *player, moreTokens ...string) {
 		} {
 			assert.Contains(t, []string{"not_found", "unauthenticated", "permission_denied"}, caller.Call(t, method, body).Code, method)
 		}
+	}
+	for _, tab := range []string{"", "seat", "library", "export"} {
+		assert.Equal(t, http.StatusNotFound, p.browser.Get(p.pageOf(other, tab)).Status, tab)
 	}
 }

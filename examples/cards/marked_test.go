@@ -71,14 +71,16 @@ func TestAMarkedCardReachesNoOtherSeat(t *testing.T) {
 	redTurn = tabletest.Turn(t, red.Agent)
 	assert.EqualValues(t, 3, redTurn.Get("observation.round"), "so does cancelOn")
 
-	// The card now lies face down, so the record and blue's console have it too.
+	// The card now lies face down, so the record and blue's console and page have it too.
 	require.Equal(t, true, blue.OK("game_act", tabletest.Answer(t, turn, PlayIntent{Card: markedCard})).Get("acks.0.ok"))
 	require.Contains(t, blue.askOwner(t), markedCard)
+	require.Contains(t, blue.browse(t), markedCard)
 	servicetest.Eventually(t, "the record has the card", func() bool { return strings.Contains(strings.Join(studio.Record(match.ID()), ""), markedCard) })
 	for _, p := range others {
 		answers := p.askAgent(t)
 		assert.Contains(t, answers["practice_run"], "nextWave", "the spy ran")
 		assert.Contains(t, p.askOwner(t), `"tick"`, "the console was served")
+		assert.Contains(t, p.browse(t), "Look at blue", "the page was served, with its chat")
 		p.pry(t, blue, stands.tokens...)
 	}
 	stands.checkLive(t)
@@ -94,12 +96,18 @@ func TestAMarkedCardReachesNoOtherSeat(t *testing.T) {
 	red.WaitFor("outcome", "loss")
 	red.askAgent(t)
 	red.askOwner(t)
+	red.browse(t)
 	red.pry(t, blue)
 	require.Equal(t, "running", studio.Match(match.ID()).GetState())
 	_, err = match.End(t.Context(), game.Verdict{Draw: true})
 	require.NoError(t, err)
 	green.WaitFor("outcome", "draw")
 	green.askOwner(t)
+	green.browse(t)
+	green.pry(t, blue, stands.tokens...)
+	replay, err := exportReplay(t, s.API.URL, studio.Key, match.ID())
+	require.NoError(t, err)
+	assert.Contains(t, replay, markedCard, "which is why only the studio's key gets a replay")
 	tabletest.CheckRecord(t, studio, match.ID(), Definition)
 	stands.checkEnded(t, seed)
 

@@ -18,6 +18,7 @@ import (
 	"github.com/seatline/seatline/examples/table/tabletest"
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/service/servicetest"
+	"github.com/seatline/seatline/web/webtest"
 )
 
 // tap keeps every byte that the service sends through it, headers too.
@@ -72,6 +73,9 @@ type player struct {
 	// human has the token of the seat alone. It and target are set by sit.
 	human  tabletest.Caller
 	target args
+	// browser is signed in to the hosted page, at home.
+	browser *webtest.Visitor
+	home    *url.URL
 }
 
 func newPlayer(t *testing.T, s *servicetest.Service, studio *servicetest.Studio, team Team) *player {
@@ -85,6 +89,7 @@ func newPlayer(t *testing.T, s *servicetest.Service, studio *servicetest.Studio,
 		ResourceUpdatedHandler: func(context.Context, *mcp.ResourceUpdatedNotificationRequest) {},
 	})
 	require.NoError(t, p.Session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: statusURI}))
+	p.signIn(t, s, studio)
 	return p
 }
 
