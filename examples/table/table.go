@@ -108,7 +108,7 @@ func (h *Host) Ready() <-chan struct{} { return h.ready }
 // Run plays match after match until ctx ends, and then returns nil. It returns an error if the first
 // match cannot be made or the key is refused, and outlasts any other failure.
 func (h *Host) Run(ctx context.Context) error {
-	defer close(h.page.closed)
+	defer h.page.feed.Close()
 	tasks, running := errgroup.WithContext(ctx)
 	tasks.Go(func() error {
 		return h.client.Simulate(running, game.SimulatorConfig{Game: h.ID, Version: h.Version, Capacity: simulatorCapacity}, h.game.Definition)

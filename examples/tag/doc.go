@@ -8,7 +8,6 @@ package tag
 import _ "embed"
 
 //go:generate go test -run TestGenerated -update
-//go:generate go run ../../cmd/seatline types --lang go --package tag --out types.go manifest.json
 
 // Manifest is the game's manifest, as JSON.
 //

@@ -2,8 +2,6 @@ package tag
 
 import (
 	"bytes"
-	"flag"
-	"os"
 	"regexp"
 	"testing"
 
@@ -12,23 +10,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/seatline/seatline/examples/table/tabletest"
 	"github.com/seatline/seatline/internal/manifest"
 	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/surface"
 )
-
-var update = flag.Bool("update", false, "rewrite the files that are made from others")
-
-const stale = "run go generate ./examples/tag"
-
-func assertFile(t *testing.T, path string, want []byte) {
-	if *update {
-		require.NoError(t, os.WriteFile(path, want, 0o644))
-	}
-	got, err := os.ReadFile(path)
-	require.NoError(t, err)
-	assert.True(t, bytes.Equal(want, got), "%s is stale; %s", path, stale)
-}
 
 const scriptHead = "// Made from maze.js and tactics.js: a policy as one plain script.\n"
 
@@ -40,33 +26,15 @@ function think(obs) {
 }
 `
 
-func read(t testing.TB, path string) []byte {
-	data, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return data
-}
-
 // A script cannot import, so it gets the modules' text. A bundler would drop the comments, which agents learn from.
 func TestGeneratedScript(t *testing.T) {
-	modules := scriptHead + "\n" + string(read(t, "skill/maze.js")) + "\n" + string(read(t, "skill/tactics.js"))
-	assertFile(t, "skill/policy.js", []byte(regexp.MustCompile(`(?m)^(import .*\n|export )`).ReplaceAllString(modules, "")+scriptThink))
+	modules := scriptHead + "\n" + string(tabletest.Read(t, "skill/maze.js")) + "\n" + string(tabletest.Read(t, "skill/tactics.js"))
+	tabletest.AssertFile(t, "skill/policy.js", []byte(regexp.MustCompile(`(?m)^(import .*\n|export )`).ReplaceAllString(modules, "")+scriptThink))
 }
 
 // The skill is edited as files in skill/, and copied into the manifest's JSON strings.
-func TestGeneratedManifestHoldsTheSkill(t *testing.T) {
-	var want []byte
-	for line := range bytes.Lines(Manifest) {
-		for _, file := range checked(t).Skills[0].Files {
-			key := []byte(`"` + file.Path + `": `)
-			if indent, rest, found := bytes.Cut(line, key); found {
-				quoted, err := jsontext.AppendQuote(nil, read(t, "skill/"+file.Path))
-				require.NoError(t, err)
-				line = bytes.Join([][]byte{indent, key, quoted, rest[bytes.LastIndexByte(rest, '"')+1:]}, nil)
-			}
-		}
-		want = append(want, line...)
-	}
-	assertFile(t, "manifest.json", want)
+func TestGeneratedManifestAndTypes(t *testing.T) {
+	tabletest.CheckManifest(t, Manifest, GameID, Version)
 }
 
 // The samples for `seatline policy try` are red's side of a real match, once every two seconds.
@@ -77,24 +45,13 @@ func TestGeneratedSamples(t *testing.T) {
 			observations = append(append(observations, encode(t, w.Observe(red, -1, nil))...), '\n')
 		}
 	})
-	assertFile(t, "observations.jsonl", observations)
-	assertFile(t, "match-data.json", append(encode(t, w.MatchData(red)), '\n'))
-}
-
-func TestTypesAreCurrent(t *testing.T) {
-	want, err := surface.GoTypes(checked(t), "tag")
-	require.NoError(t, err)
-	got, err := os.ReadFile("types.go")
-	require.NoError(t, err)
-	assert.Equal(t, string(want), string(got), stale)
+	tabletest.AssertFile(t, "observations.jsonl", observations)
+	tabletest.AssertFile(t, "match-data.json", append(encode(t, w.MatchData(red)), '\n'))
 }
 
 func TestManifestCanGoLiveAsItIs(t *testing.T) {
 	m := checked(t)
 	assert.Empty(t, m.FreeText())
-	assert.Empty(t, m.Warnings())
-	assert.Equal(t, GameID, m.ID)
-	assert.Equal(t, Version, m.Version)
 	assert.Equal(t, tickRate, m.TickRate)
 	policy := m.Control.Policy
 	assert.GreaterOrEqual(t, m.Control.Intents.PerSecond, policy.Hz*float64(policy.MaxIntentsPerCall)+10, "the agent needs room beside its policy")
@@ -136,11 +93,11 @@ func TestEveryOutputFitsItsSchema(t *testing.T) {
 func TestThePolicyPlaysTheSamplesWithOrWithoutTheMap(t *testing.T) {
 	sandbox, err := engine()
 	require.NoError(t, err)
-	for _, matchData := range [][]byte{read(t, "match-data.json"), nil} {
-		runner := sandbox.Run(checked(t), policyrunner.Program{Runtime: "js", Code: read(t, "skill/policy.js")}, 0, matchData)
+	for _, matchData := range [][]byte{tabletest.Read(t, "match-data.json"), nil} {
+		runner := sandbox.Run(checked(t), policyrunner.Program{Runtime: "js", Code: tabletest.Read(t, "skill/policy.js")}, 0, matchData)
 		t.Cleanup(runner.Close)
 		var intents [][]byte
-		for observation := range bytes.Lines(read(t, "observations.jsonl")) {
+		for observation := range bytes.Lines(tabletest.Read(t, "observations.jsonl")) {
 			result, err := runner.Think(observation, nil)
 			require.NoError(t, err)
 			intents = append(intents, result.Intents...)

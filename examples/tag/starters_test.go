@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/seatline/seatline/examples/table/tabletest"
 	"github.com/seatline/seatline/internal/policyrunner"
 )
 
@@ -27,7 +28,7 @@ func totals(t *testing.T, artifact policyrunner.Artifact, directive string) (sum
 }
 
 func TestTheScriptPlaysAsThePlannerDoes(t *testing.T) {
-	assert.Equal(t, totals(t, starter("planner.js", ""), ""), totals(t, policyrunner.Artifact{Code: string(read(t, "skill/policy.js"))}, ""))
+	assert.Equal(t, totals(t, starter("planner.js", ""), ""), totals(t, policyrunner.Artifact{Code: string(tabletest.Read(t, "skill/policy.js"))}, ""))
 }
 
 func TestEachKnobAndModeDoesWhatItSays(t *testing.T) {

@@ -1,4 +1,4 @@
-// Package tabletest is what the tests of the examples with turns share. Each helper runs in the example's own folder.
+// Package tabletest is what the tests of the examples share. Each helper runs in the example's own folder.
 package tabletest
 
 import (
@@ -36,28 +36,30 @@ func CheckManifest(t *testing.T, text []byte, id, version string) {
 		for _, file := range m.Skills[0].Files {
 			key := []byte(`"` + file.Path + `": `)
 			if indent, rest, found := bytes.Cut(line, key); found {
-				quoted, err := jsontext.AppendQuote(nil, read(t, "skill/"+file.Path))
+				quoted, err := jsontext.AppendQuote(nil, Read(t, "skill/"+file.Path))
 				require.NoError(t, err)
 				line = bytes.Join([][]byte{indent, key, quoted, rest[bytes.LastIndexByte(rest, '"')+1:]}, nil)
 			}
 		}
 		want = append(want, line...)
 	}
-	assertFile(t, "manifest.json", want)
+	AssertFile(t, "manifest.json", want)
 	types, err := surface.GoTypes(m, id)
 	require.NoError(t, err)
-	assertFile(t, "types.go", types)
+	AssertFile(t, "types.go", types)
 }
 
-func read(t testing.TB, path string) []byte {
+// Read returns a file that must exist.
+func Read(t testing.TB, path string) []byte {
 	data, err := os.ReadFile(path)
 	require.NoError(t, err)
 	return data
 }
 
-func assertFile(t *testing.T, path string, want []byte) {
+// AssertFile checks a file that is made from others. With -update it rewrites it.
+func AssertFile(t *testing.T, path string, want []byte) {
 	if *update {
 		require.NoError(t, os.WriteFile(path, want, 0o644))
 	}
-	assert.True(t, bytes.Equal(want, read(t, path)), "%s is stale; run go generate", path)
+	assert.True(t, bytes.Equal(want, Read(t, path)), "%s is stale; run go generate", path)
 }

@@ -89,7 +89,7 @@ func (p *Page) run(ctx context.Context, c command) error {
 	case "start":
 		return p.controls.Start(ctx)
 	case "take":
-		if now, _ := p.now(); now.SeenAll {
+		if now, _ := p.feed.Now(); now.SeenAll {
 			return errCoaching
 		}
 		return p.controls.Reseat(ctx, true)

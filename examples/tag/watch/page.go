@@ -2,28 +2,17 @@ package watch
 
 import (
 	"embed"
-	"fmt"
 	"net/http"
-	"sync"
-	"time"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/time/rate"
+
+	"github.com/seatline/seatline/examples/internal/live"
 )
 
 //go:embed static
 var static embed.FS
 
-const (
-	keptResults = 6
-	// minGap caps the stream's rate, since a lockstep match makes thousands of scenes a second.
-	minGap       = 25 * time.Millisecond
-	keepAlive    = 15 * time.Second
-	writeTimeout = 10 * time.Second
-
-	contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; " +
-		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-)
+const keptResults = 6
 
 // state is one event of the stream. What it points to is never changed.
 type state struct {
@@ -36,26 +25,21 @@ type state struct {
 
 // Page serves the page, its stream and its commands. It is safe for concurrent use.
 type Page struct {
-	mux    *http.ServeMux
-	closed chan struct{}
-	once   sync.Once
+	mux  *http.ServeMux
+	feed *live.Feed[state]
 
 	controls       Controls
 	plays, changes *rate.Limiter
-
-	mu      sync.Mutex
-	state   state
-	changed chan struct{} // closed and replaced on each change
 }
 
 // New returns a page with no match on it.
 func New(controls Controls) *Page {
 	p := &Page{
-		mux: http.NewServeMux(), closed: make(chan struct{}), changed: make(chan struct{}), controls: controls,
+		mux: http.NewServeMux(), feed: live.NewFeed[state](), controls: controls,
 		plays: rate.NewLimiter(playsPerSecond, playBurst), changes: rate.NewLimiter(changesPerSecond, changeBurst),
 	}
 	p.mux.Handle("POST /do", http.NewCrossOriginProtection().Handler(http.HandlerFunc(p.command)))
-	p.mux.HandleFunc("GET /events", p.stream)
+	p.mux.HandleFunc("GET /events", p.feed.Stream(func(now state) any { return now.fogged() }))
 	p.mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, static, "static/index.html")
 	})
@@ -82,55 +66,19 @@ func (p *Page) Record(result Result) {
 }
 
 // Close ends every stream, so that a server can shut down.
-func (p *Page) Close() { p.once.Do(func() { close(p.closed) }) }
+func (p *Page) Close() { p.feed.Close() }
 
 func (p *Page) change(edit func(*state)) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	edit(&p.state)
-	// Before the first tick the fog hides nothing.
-	if s := &p.state; s.Scene != nil && s.Scene.Tick > 0 && s.viewer() == "" {
-		s.SeenAll = true
-	}
-	close(p.changed)
-	p.changed = make(chan struct{})
-}
-
-func (p *Page) now() (state, <-chan struct{}) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.state, p.changed
+	p.feed.Change(func(s *state) {
+		edit(s)
+		// Before the first tick the fog hides nothing.
+		if s.Scene != nil && s.Scene.Tick > 0 && s.viewer() == "" {
+			s.SeenAll = true
+		}
+	})
 }
 
 func (p *Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Security-Policy", contentPolicy)
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Cache-Control", "no-cache")
+	live.Protect(w.Header())
 	p.mux.ServeHTTP(w, r)
-}
-
-func (p *Page) stream(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "text/event-stream")
-	control := http.NewResponseController(w)
-	for {
-		now, changed := p.now()
-		data, err := json.Marshal(now.fogged())
-		if err != nil {
-			return
-		}
-		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout)) // not every writer has deadlines
-		if _, err := fmt.Fprintf(w, "retry: 1000\ndata: %s\n\n", data); err != nil || control.Flush() != nil {
-			return
-		}
-		_ = control.SetWriteDeadline(time.Time{})
-		time.Sleep(minGap)
-		select {
-		case <-changed:
-		case <-time.After(keepAlive):
-		case <-p.closed:
-			return
-		case <-r.Context().Done():
-			return
-		}
-	}
 }
