@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/netip"
 	"os"
 	"slices"
 
@@ -34,10 +35,13 @@ type devCmd struct {
 	Data     string     `default:".seatline" type:"path" placeholder:"DIR" help:"Where the database and keys are kept between runs (${default})."`
 	JSON     bool       `help:"Print one line of JSON when ready."`
 	LogLevel slog.Level `default:"warn" help:"debug, info, warn or error."`
+
+	EgressAllow []netip.Prefix `placeholder:"CIDR" help:"Private networks that studios' and clients' URLs may reach, also without TLS."`
 }
 
 func (c *devCmd) Run(ctx context.Context) error {
-	cfg := dev.Config{Listen: c.Listen, Data: c.Data, Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))}
+	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
+	cfg := dev.Config{Listen: c.Listen, Data: c.Data, Egress: c.EgressAllow, Log: log}
 	if err := c.choose(&cfg); err != nil {
 		return err
 	}

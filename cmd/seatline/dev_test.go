@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/oauth2-proxy/mockoidc"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
@@ -33,7 +34,7 @@ func TestDevPlaysStopsAndKeepsItsData(t *testing.T) {
 	out, err := exec.Command("go", "build", "-buildvcs=false", "-o", dir, ".").CombinedOutput()
 	require.NoError(t, err, "%s", out)
 
-	first := startDev(t, dir, "--json")
+	first := startDev(t, dir, "--json", "--egress-allow", "127.0.0.1/32")
 	var info dev.Info
 	require.NoError(t, json.Unmarshal([]byte(first.readThrough("{")), &info))
 	assert.Equal(t, info.URL+"/g/dev.test/tag/mcp", info.MCPURL)
@@ -58,6 +59,11 @@ func TestDevPlaysStopsAndKeepsItsData(t *testing.T) {
 		return next != nil && next != match
 	})
 
+	provider, err := mockoidc.Run()
+	require.NoError(t, err)
+	defer func() { _ = provider.Shutdown() }()
+	assert.NoError(t, trust(t, info, provider))
+
 	assert.Contains(t, startDev(t, dir).refusal(), "another process is using the database")
 	assert.Empty(t, first.stop(syscall.SIGINT), "--json prints one line and no more")
 
@@ -66,6 +72,7 @@ func TestDevPlaysStopsAndKeepsItsData(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(between.readThrough("{")), &colony))
 	assert.Equal(t, colony.URL+"/status/", colony.ConsoleURL)
 	assert.NotNil(t, servicetest.Connect(t, colony.MCPURL, colony.CommanderToken).Begin().Get("observation.defence"))
+	assert.Error(t, trust(t, colony, provider), "a local provider needs --egress-allow")
 	assert.Empty(t, between.stop(syscall.SIGINT))
 
 	second := startDev(t, dir)
@@ -77,6 +84,16 @@ func TestDevPlaysStopsAndKeepsItsData(t *testing.T) {
 	agent.Begin()
 	assert.EqualValues(t, 1, agent.OK("policy_status", nil).Get("policy.version"), "the policy is kept too")
 	second.stop(syscall.SIGTERM)
+}
+
+func trust(t *testing.T, info dev.Info, provider *mockoidc.MockOIDC) error {
+	studio, err := game.Dial(game.Config{URL: info.URL, Key: info.StudioKey})
+	require.NoError(t, err)
+	defer studio.Close()
+	_, err = studio.SignIn.SetOpenIdProvider(t.Context(), &pb.SetOpenIdProviderRequest{
+		Provider: &pb.OpenIdProvider{Issuer: provider.Issuer(), ClientId: provider.ClientID}, ClientSecret: provider.ClientSecret,
+	})
+	return err
 }
 
 func TestDevOnABusyPort(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"path/filepath"
 	"strconv"
@@ -28,6 +29,8 @@ type Config struct {
 	// Folder or Table, if set, is played in place of Tag.
 	Folder *Folder
 	Table  *table.Game
+	// Egress holds the networks that studios' and clients' URLs may reach although they are private.
+	Egress []netip.Prefix
 	Log    *slog.Logger
 }
 
@@ -110,7 +113,8 @@ func Run(ctx context.Context, cfg Config, ready func(Info)) (err error) {
 		Listener: private, Store: st, Engine: engine, URL: originOf(private).String(), ClusterSecret: secret, Log: cfg.Log,
 	}.Run)
 	parts.start(service.API{
-		Listener: public, Store: st, PublicURL: origin, ClusterSecret: secret, MasterKey: masterKey, DevLogin: true, Fallback: pages, Log: cfg.Log,
+		Listener: public, Store: st, PublicURL: origin, ClusterSecret: secret, MasterKey: masterKey,
+		Egress: cfg.Egress, DevLogin: true, Fallback: pages, Log: cfg.Log,
 	}.Run)
 
 	saved, err := loadStudio(ctx, st, cfg.Data, postgres.URL())
