@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/seatline/seatline/examples/cards"
 	"github.com/seatline/seatline/examples/chess"
@@ -89,15 +90,17 @@ func (c *devCmd) print(info dev.Info) {
 
    claude mcp add --transport http seatline-%[7]s %[1]s --header "Authorization: Bearer %[2]s"
 
-   Any other MCP client takes the same URL and header.
+   Any other MCP client takes the same URL and header. Leave the header out to sign in as a player
+   would: sign in as "demo", and choose the commander Demo.
 
 2. Tell the agent: "Play %[8]s: call game_briefing and follow it."
 
 3. Watch: %[3]s
+   Your page as its owner: %[9]s
 
 Studio API: %[4]s
 Studio key: %[5]s
 
 Ctrl-C stops everything. Data is kept in %[6]s.
-`, info.MCPURL, info.CommanderToken, info.ConsoleURL, info.URL, info.StudioKey, c.Data, info.Game, info.Title)
+`, info.MCPURL, info.CommanderToken, info.ConsoleURL, info.URL, info.StudioKey, c.Data, info.Game, info.Title, strings.TrimSuffix(info.MCPURL, "mcp"))
 }

@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"net"
 	"net/http"
@@ -107,7 +106,9 @@ func (a API) Run(ctx context.Context) error {
 		},
 	}
 	r.mux.Use(clientAddress(a.TrustedProxies))
-	if err := errors.Join(r.mountAgents(), r.mountPlayers(), r.mountStudios()); err != nil {
+	r.mountAgents()
+	r.mountStudios()
+	if err := r.mountPlayers(); err != nil {
 		return err
 	}
 	mux := r.mux

@@ -5,7 +5,7 @@ import (
 	"github.com/seatline/seatline/internal/studioapi"
 )
 
-func (r *replica) mountStudios() error {
+func (r *replica) mountStudios() {
 	hub := &spectators.Hub{Store: r.Store, Router: r.router, Log: r.Log}
 	r.background.Go(func() {
 		<-r.life.Done()
@@ -15,5 +15,4 @@ func (r *replica) mountStudios() error {
 		Tenants: r.tenants, Commanders: r.commanders, Lobby: r.lobby, SignIn: r.signin, Owners: r.owners, Ephemeral: r.ephemeral, Spectators: hub,
 		Practice: r.practice, Router: r.router, PublicURL: r.PublicURL.String(), Stopping: r.stopping, Log: r.Log,
 	})
-	return nil
 }

@@ -20,9 +20,9 @@ func TestAWorldOutlivesItsProcess(t *testing.T) {
 	studio := open(s)
 	old := studio.PlayFull(&pb.CreateMatchRequest{
 		Persistent: &pb.Persistence{CheckpointTicks: 4, Checkpoints: 2, EpisodeTicks: 5}, DigestTicks: new(int64(1)),
-		Assignments: []*pb.Assignment{human("red", "lead"), busy("blue")},
+		Assignments: []*pb.Assignment{redHuman("lead"), busy("blue")},
 	})
-	require.NoError(t, submit(t, old, lead("red"), add(7)))
+	require.NoError(t, submit(t, old, redLead, add(7)))
 	st.Eventually(t, "the start of the record is dropped", func() bool {
 		kept, err := studio.Matches.ListCheckpoints(t.Context(), &pb.ListCheckpointsRequest{Match: old.ID()})
 		require.NoError(t, err)
@@ -48,9 +48,9 @@ func TestAWorldOutlivesItsProcess(t *testing.T) {
 // afterATurn is a match that awaits red's human, who has scored 9.
 func afterATurn(t *testing.T, studio *st.Studio) *st.Game {
 	g := studio.PlayFull(&pb.CreateMatchRequest{
-		Clock: "lockstep", Options: `{"turns":true}`, Teams: []string{"red", "blue"}, Assignments: []*pb.Assignment{human("red", "lead")},
+		Clock: "lockstep", Options: `{"turns":true}`, Teams: []string{"red", "blue"}, Assignments: []*pb.Assignment{redHuman("lead")},
 	})
-	require.NoError(t, submit(t, g, lead("red"), add(9)))
+	require.NoError(t, submit(t, g, redLead, add(9)))
 	return g
 }
 
@@ -63,7 +63,7 @@ func TestASleepingTurnWakesForAHumanAndForARuling(t *testing.T) {
 			studio := open(s).Via(s.API, carrier)
 			moved, g := afterATurn(t, studio), afterATurn(t, studio)
 			studio.UntilAsleep(moved.ID())
-			require.NoError(t, submit(t, moved, lead("red"), st.Args{"kind": "finish"}))
+			require.NoError(t, submit(t, moved, redLead, st.Args{"kind": "finish"}))
 			assert.EqualValues(t, 2, moved.End().GetTicks())
 
 			studio.UntilAsleep(g.ID())

@@ -21,15 +21,15 @@ func open(s *st.Service) *st.Studio {
 	return studio
 }
 
-func human(team, role string) *pb.Assignment {
-	return &pb.Assignment{Team: team, Role: role, Kind: "human", Owner: "owner-" + team}
+func redHuman(role string) *pb.Assignment {
+	return &pb.Assignment{Team: "red", Role: role, Kind: "human", Owner: "owner-" + "red"}
 }
 
 func busy(team string) *pb.Assignment {
 	return &pb.Assignment{Team: team, Role: "lead", Kind: "bot", Settings: &pb.Settings{BotLevel: new("busy")}}
 }
 
-func lead(team string) game.Seat { return game.Seat{Team: team, Role: "lead"} }
+var redLead = game.Seat{Team: "red", Role: "lead"}
 
 func add(n int) st.Args { return st.Args{"kind": "add", "n": n} }
 
@@ -58,15 +58,15 @@ func TestBothEndsAndAReplayAgreeOnARuledMatch(t *testing.T) {
 	studio := open(st.Start(t))
 	match, err := studio.CreateMatch(t.Context(), &pb.CreateMatchRequest{
 		Game: st.GameID, DigestTicks: new(int64(1)), Alliances: []*pb.Alliance{{Name: "pact", Teams: []string{"red", "green"}}},
-		Assignments: []*pb.Assignment{human("red", "lead"), human("red", "wing"), busy("blue")},
+		Assignments: []*pb.Assignment{redHuman("lead"), redHuman("wing"), busy("blue")},
 	}, st.FullDefinition)
 	require.NoError(t, err)
 	announced := make(chan map[string]int, 1)
 	match.OnEnd(func(_ map[string]game.Outcome, ranks map[string]int) { announced <- ranks })
 	g := studio.Run(match)
 
-	require.ErrorIs(t, submit(t, g, lead("red"), add(13)), game.Refusal("unlucky"))
-	require.NoError(t, submit(t, g, lead("red"), st.Args{"kind": "signal", "signal": st.Args{"kind": "help", "n": 5, "to": "wing"}}))
+	require.ErrorIs(t, submit(t, g, redLead, add(13)), game.Refusal("unlucky"))
+	require.NoError(t, submit(t, g, redLead, st.Args{"kind": "signal", "signal": st.Args{"kind": "help", "n": 5, "to": "wing"}}))
 	g.Until("the wing sees the signal", func(s *st.State) bool {
 		return len(s.Boards[game.Seat{Team: "red", Role: "wing"}].Inbox) == 1 && s.Tick > 3
 	})
@@ -101,20 +101,20 @@ func TestAnAgentsSequenceIsExactAndItsSeatCanGoToAHuman(t *testing.T) {
 	g.Until("two steps are played", func(s *st.State) bool { return len(s.Applied) == 2 })
 	g.Do(func(s *st.State) { assert.EqualValues(t, 3, s.Context.Tick-s.Context.Decided) })
 
-	_, err := g.Assign(t.Context(), human("red", "lead"))
+	_, err := g.Assign(t.Context(), redHuman("lead"))
 	require.NoError(t, err)
-	g.Until("a human has the seat", func(s *st.State) bool { return s.Seats[lead("red")].Controller == "human" })
-	require.NoError(t, submit(t, g, lead("red"), st.Args{"kind": "finish"}))
+	g.Until("a human has the seat", func(s *st.State) bool { return s.Seats[redLead].Controller == "human" })
+	require.NoError(t, submit(t, g, redLead, st.Args{"kind": "finish"}))
 	assert.Equal(t, "win", g.End().GetTeams()[0].GetOutcome())
 }
 
 func TestLockstepGoesOnOnceASignalIsJudged(t *testing.T) {
 	t.Parallel()
 	studio := open(st.Start(t))
-	g := studio.PlayFull(&pb.CreateMatchRequest{Clock: "lockstep", Options: `{"turns":true}`, Assignments: []*pb.Assignment{human("red", "lead")}})
+	g := studio.PlayFull(&pb.CreateMatchRequest{Clock: "lockstep", Options: `{"turns":true}`, Assignments: []*pb.Assignment{redHuman("lead")}})
 	for _, signal := range []st.Args{{"kind": "rally", "to": "team"}, {"kind": "nonsense"}} {
-		require.NoError(t, submit(t, g, lead("red"), st.Args{"kind": "signal", "signal": signal}))
+		require.NoError(t, submit(t, g, redLead, st.Args{"kind": "signal", "signal": signal}))
 	}
-	require.NoError(t, submit(t, g, lead("red"), add(1)))
-	g.Until("it is red's turn again", func(s *st.State) bool { return s.Tick == 3 && len(s.Boards[lead("red")].Sent) == 1 })
+	require.NoError(t, submit(t, g, redLead, add(1)))
+	g.Until("it is red's turn again", func(s *st.State) bool { return s.Tick == 3 && len(s.Boards[redLead].Sent) == 1 })
 }

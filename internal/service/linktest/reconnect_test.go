@@ -34,7 +34,7 @@ func TestAGameThatWasAwayLearnsWhichSleepingMatchEnded(t *testing.T) {
 			assert.Equal(t, "aborted", aborted.End().GetDisposition())
 			assert.Never(t, func() bool { return !backend.Match(kept.ID()).GetAsleep() }, 200*time.Millisecond, 50*time.Millisecond)
 			assert.Equal(t, epoch, backend.UntilAsleep(kept.ID()), "asking woke nothing")
-			require.NoError(t, submit(t, kept, lead("red"), st.Args{"kind": "finish"}))
+			require.NoError(t, submit(t, kept, redLead, st.Args{"kind": "finish"}))
 			assert.Equal(t, "final", kept.End().GetDisposition())
 		})
 	}
