@@ -52,6 +52,7 @@ func TestMessagesThatDoNotFitComeWithTheNextCall(t *testing.T) {
 	match, o := r.playFull(r.ada.Seat("red", "lead")), r.owner()
 	r.Begin()
 	match.Do(func(s *servicetest.State) { s.Cells = 30_000 })
+	servicetest.Eventually(t, "the observation fills a page", func() bool { return r.OK("game_observe", nil).Get("pages") != nil })
 	for i := range 5 {
 		o.tell("", fmt.Sprint(i)+strings.Repeat(`"`, 499))
 	}

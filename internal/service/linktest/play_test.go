@@ -22,7 +22,7 @@ func open(s *st.Service) *st.Studio {
 }
 
 func redHuman(role string) *pb.Assignment {
-	return &pb.Assignment{Team: "red", Role: role, Kind: "human", Owner: "owner-" + "red"}
+	return &pb.Assignment{Team: "red", Role: role, Kind: "human", Owner: "owner-red"}
 }
 
 func busy(team string) *pb.Assignment {
