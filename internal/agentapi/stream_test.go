@@ -35,7 +35,8 @@ func TestAStreamPlaysFromTheLobbyToTheEndAndOn(t *testing.T) {
 	p.act(2, 5, 13)
 	assert.Subset(t, p.next("acks").Value, args{"id": 2.0, "acks": []any{args{"ok": true}, args{"ok": false, "code": "game", "gameCode": "unlucky"}}})
 	match.Do(func(s *servicetest.State) { s.Bell = true })
-	for !strings.Contains(p.next("observation").Text, `"kind":"bell"`) {
+	for rung := false; !rung; {
+		rung = strings.Contains(p.next("observation").Text, `"kind":"bell"`)
 	}
 	assert.Equal(t, "for the model", r.OK("game_observe", nil).Get("messages.0.text"))
 

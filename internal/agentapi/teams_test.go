@@ -10,8 +10,8 @@ import (
 	"github.com/seatline/seatline/internal/service/servicetest"
 )
 
-func signal(kind, to string) args {
-	return args{"intents": []args{{"kind": "signal", "signal": args{"kind": kind, "to": to}}}}
+func rally(to string) args {
+	return args{"intents": []args{{"kind": "signal", "signal": args{"kind": "rally", "to": to}}}}
 }
 
 func TestASignalWakesItsRecipientAndItsAnswerTheSender(t *testing.T) {
@@ -23,9 +23,9 @@ func TestASignalWakesItsRecipientAndItsAnswerTheSender(t *testing.T) {
 	lead.Begin()
 	wing.WaitFor("phase", "match")
 
-	assert.Subset(t, lead.OK("game_act", signal("rally", "lead")).Get("acks.0"), args{"code": "signal", "signalCode": "unsupported"})
+	assert.Subset(t, lead.OK("game_act", rally("lead")).Get("acks.0"), args{"code": "signal", "signalCode": "unsupported"})
 	waiting := wing.Go("game_wait", aMinute)
-	id := lead.OK("game_act", signal("rally", "wing")).Get("acks.0.signalId")
+	id := lead.OK("game_act", rally("wing")).Get("acks.0.signalId")
 	require.NotNil(t, id)
 	got := waiting()
 	assert.Equal(t, "signal", got.Get("wake"))
@@ -46,7 +46,7 @@ func TestATurnCostsOneWaitAndOneAct(t *testing.T) {
 	for n := 1; n <= 3; n++ {
 		require.Equal(t, "turn", turn.Get("wake"), turn.Text)
 		assert.EqualValues(t, 3*(n-1), turn.Get("observation.tick"))
-		aside, move := signal("rally", "wing"), servicetest.Add(n)
+		aside, move := rally("wing"), servicetest.Add(n)
 		aside["decision"], move["decision"] = turn.Get("decision"), turn.Get("decision")
 		assert.Equal(t, true, r.OK("game_act", aside).Get("acks.0.ok"), "and leaves the turn open")
 		assert.Equal(t, true, r.OK("game_act", move).Get("acks.0.ok"))

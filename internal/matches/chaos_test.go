@@ -150,7 +150,7 @@ func TestNoIntentIsAppliedTwiceOrWithoutAuthorityAndEveryRecordReplays(t *testin
 					}
 					require.False(r.t, seen[w.n], "intent %d was applied twice", w.n)
 					seen[w.n] = true
-					require.Equal(r.t, int(s.sent[w.n].tenure), int(w.seat.Tenure), "intent %d was applied for another occupant", w.n)
+					require.Equal(r.t, int(s.sent[w.n].tenure), w.seat.Tenure, "intent %d was applied for another occupant", w.n)
 					require.Contains(r.t, w.seat.Scopes, "act", "intent %d", w.n)
 					require.Contains(r.t, []string{"ok", "game", ""}, s.sent[w.n].code, "intent %d was applied, and its agent told otherwise", w.n)
 				}

@@ -34,5 +34,5 @@ func (m *Match) ActNext(ctx context.Context, req NextAct) (NextActed, error) {
 		}
 		time.Sleep(orderPoll)
 	}
-	return NextActed{Early: true}, nil
+	return NextActed{Early: true}, nil //nolint:nilerr // the caller then tries Act, which says what is wrong
 }

@@ -95,13 +95,13 @@ func TestTheCountOfKillsIsKept(t *testing.T) {
 	first, second := run(t, diesOnOne), run(t, diesOnOne)
 	assert.Nil(t, saved(t, first), "nothing has been loaded")
 	for range 3 {
-		failure(t, first, 1)
+		_ = failure(t, first, 1)
 	}
 	assert.Nil(t, saved(t, first), "the instance is dead")
 	require.NoError(t, first.Start())
 	require.NoError(t, second.Restore(saved(t, first)))
 	assert.Empty(t, second.TakeLogs())
-	failure(t, second, 1)
+	_ = failure(t, second, 1)
 	assert.True(t, second.GaveUp())
 	assert.Zero(t, second.Restarts())
 }

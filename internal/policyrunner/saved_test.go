@@ -79,7 +79,7 @@ func FuzzRestore(f *testing.F) {
 		}))
 		for n := range 4 {
 			if _, err := runner.Think(observation(n), nil); err != nil {
-				asError(t, err)
+				_ = asError(t, err)
 			}
 		}
 		assert.Equal(t, "8", reply(t, run(t, diesOnOne), 0))

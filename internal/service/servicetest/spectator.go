@@ -39,7 +39,7 @@ func Spectate(t testing.TB, grant *pb.GrantSpectatorResponse) *Spectator {
 	t.Helper()
 	req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, grant.GetUrl(), nil)
 	require.NoError(t, err)
-	res, err := bearer(grant.GetToken()).RoundTrip(req) //nolint:bodyclose // the reader closes it
+	res, err := bearer(grant.GetToken()).RoundTrip(req)
 	require.NoError(t, err)
 	require.Equal(t, http.StatusOK, res.StatusCode)
 	s := &Spectator{t: t, seen: Seen{Counts: map[string]int{}}}
