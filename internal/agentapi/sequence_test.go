@@ -75,7 +75,7 @@ func TestABadStepSchedulesNothing(t *testing.T) {
 		"steps[1].intents must have 1":               step(5),
 		"steps[1].in must be given":                  {"intents": []any{}},
 		"steps[1] must be an object":                 {"in": 5, "secret": 1},
-		"steps[1] has a signal":                      {"in": 5, "intents": signal("rally", "team")["intents"]},
+		"steps[1] has a signal":                      {"in": 5, "intents": rally("team")["intents"]},
 	} {
 		got := r.Call("game_sequence", steps(step(0, 1), second))
 		assert.Equal(t, "invalid", got.Code, cause)
