@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net"
@@ -12,12 +13,15 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/seatline/seatline/internal/bench"
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/egress"
 	"github.com/seatline/seatline/internal/ephemeral"
+	"github.com/seatline/seatline/internal/ladders"
 	"github.com/seatline/seatline/internal/lobby"
 	"github.com/seatline/seatline/internal/masterkey"
+	"github.com/seatline/seatline/internal/matchlog"
 	"github.com/seatline/seatline/internal/owners"
 	"github.com/seatline/seatline/internal/practice"
 	"github.com/seatline/seatline/internal/signin"
@@ -32,8 +36,10 @@ type API struct {
 	// RedisURL may be empty while there is only one replica.
 	RedisURL string
 	// Ephemeral, if set, stands in for RedisURL, so that replicas in one process can share a backend.
-	Ephemeral     *ephemeral.Backend
-	PublicURL     *url.URL
+	Ephemeral *ephemeral.Backend
+	PublicURL *url.URL
+	// ConsoleURL is the console's own origin. Without one, the console is served only under DevLogin.
+	ConsoleURL    *url.URL
 	ClusterSecret string
 	// MasterKey seals studios' secrets. Without one, none can be stored.
 	MasterKey masterkey.Ring
@@ -66,6 +72,9 @@ type replica struct {
 	practice   *practice.Service
 	owners     *owners.Service
 	signin     *signin.Service
+	matchlog   *matchlog.Service
+	ladders    *ladders.Service
+	bench      *bench.Service
 }
 
 // Run serves until ctx ends, then lets the calls under way finish.
@@ -106,9 +115,12 @@ func (a API) Run(ctx context.Context) error {
 		},
 	}
 	r.mux.Use(clientAddress(a.TrustedProxies))
+	if err := cmp.Or(r.startMatchLog(), r.startLadders(), r.startBench()); err != nil {
+		return err
+	}
 	r.mountAgents()
 	r.mountStudios()
-	if err := r.mountPlayers(); err != nil {
+	if err := cmp.Or(r.mountPlayers(), r.mountConsole()); err != nil {
 		return err
 	}
 	mux := r.mux

@@ -13,6 +13,7 @@ func (r *replica) mountStudios() {
 	})
 	studioapi.Mount(r.mux, studioapi.Deps{
 		Tenants: r.tenants, Commanders: r.commanders, Lobby: r.lobby, SignIn: r.signin, Owners: r.owners, Ephemeral: r.ephemeral, Spectators: hub,
+		MatchLog: r.matchlog, Ladders: r.ladders, Bench: r.bench,
 		Practice: r.practice, Router: r.router, PublicURL: r.PublicURL.String(), Stopping: r.stopping, Log: r.Log,
 	})
 }

@@ -16,10 +16,13 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 
 	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
+	"github.com/seatline/seatline/internal/bench"
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
 	"github.com/seatline/seatline/internal/ephemeral"
+	"github.com/seatline/seatline/internal/ladders"
 	"github.com/seatline/seatline/internal/lobby"
+	"github.com/seatline/seatline/internal/matchlog"
 	"github.com/seatline/seatline/internal/owners"
 	"github.com/seatline/seatline/internal/practice"
 	"github.com/seatline/seatline/internal/signin"
@@ -45,6 +48,9 @@ type Deps struct {
 	Owners     *owners.Service
 	Ephemeral  *ephemeral.Backend
 	Spectators *spectators.Hub
+	MatchLog   *matchlog.Service
+	Ladders    *ladders.Service
+	Bench      *bench.Service
 	// Stopping ends when the replica is about to stop, and its links should move to another.
 	Stopping context.Context
 	// PublicURL is the service's address as agents reach it.
@@ -65,6 +71,9 @@ func Mount(r chi.Router, d Deps) {
 	seatlinev1connect.RegisterReplayServiceHandler(server, replayService{d.Lobby})
 	seatlinev1connect.RegisterSimulatorServiceHandler(server, simulatorService{d.Practice, d.Stopping})
 	seatlinev1connect.RegisterSpectatorServiceHandler(server, spectatorService{d.Lobby, d.PublicURL})
+	mountMatchLog(r, server, d)
+	mountLadders(server, d)
+	mountSeries(r, server, d)
 	connecthttp.Mount(routes{r}, server,
 		connecthttp.WithCodecs(connectproto.NewBinaryCodec(), newStrictJSON()),
 		connecthttp.WithConditionalOptions(sizeLimit))

@@ -15,19 +15,23 @@ type Kind string
 
 // The kinds of secret. None is accepted in place of another.
 const (
-	StudioKey      Kind = "key"
-	CommanderToken Kind = "cmd"
-	SeatToken      Kind = "seat"
-	AccessToken    Kind = "access"
-	RefreshToken   Kind = "refresh"
-	AuthCode       Kind = "code"
-	OwnerToken     Kind = "owner"
-	HumanToken     Kind = "human"
-	SignInLink     Kind = "link"
-	SpectatorToken Kind = "watch"
+	StudioKey       Kind = "key"
+	CommanderToken  Kind = "cmd"
+	SeatToken       Kind = "seat"
+	AccessToken     Kind = "access"
+	RefreshToken    Kind = "refresh"
+	AuthCode        Kind = "code"
+	OwnerToken      Kind = "owner"
+	HumanToken      Kind = "human"
+	SignInLink      Kind = "link"
+	SpectatorToken  Kind = "watch"
+	EntrantToken    Kind = "entrant"
+	OperatorToken   Kind = "operator"
+	OperatorSession Kind = "console"
+	Invitation      Kind = "invite"
 )
 
-var shape = regexp.MustCompile(`^sl_(key|cmd|seat|access|refresh|code|owner|human|link|watch)_(test|live)_([a-z0-9_]{1,64})_[a-z2-7]{32}$`)
+var shape = regexp.MustCompile(`^sl_(key|cmd|seat|access|refresh|code|owner|human|link|watch|entrant|operator|console|invite)_(test|live)_([a-z0-9_]{1,64})_[a-z2-7]{32}$`)
 
 // New returns a secret to show once, and the digest to store.
 func New(kind Kind, t store.Tenant) (text string, digest []byte) {

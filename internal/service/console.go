@@ -1,0 +1,3 @@
+package service
+
+func (r *replica) mountConsole() error { return nil }

@@ -1,0 +1,8 @@
+package service
+
+import "github.com/seatline/seatline/internal/ladders"
+
+func (r *replica) startLadders() error {
+	r.ladders = &ladders.Service{}
+	return nil
+}

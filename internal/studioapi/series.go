@@ -1,0 +1,8 @@
+package studioapi
+
+import (
+	"connectrpc.com/connect/v2"
+	"github.com/go-chi/chi/v5"
+)
+
+func mountSeries(_ chi.Router, _ *connect.Server, _ Deps) {}
