@@ -8,6 +8,7 @@ import (
 	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/matches"
+	"github.com/seatline/seatline/internal/simulation"
 	"github.com/seatline/seatline/internal/surface"
 )
 
@@ -70,10 +71,10 @@ func probe(ctx context.Context, w *cluster.Worker, game *surface.Surface, run Ru
 	if err != nil {
 		return matches.Trial{}, err
 	}
-	defer sim.stop()
-	return sim.Probe(ctx, sim.subject, p)
+	defer sim.Stop()
+	return sim.Probe(ctx, matches.SeatID{Team: m.Teams.Values[0], Role: run.Role}, p)
 }
 
 func noObservation(err error) bool {
-	return errors.Is(err, errNoSimulator) || errors.Is(err, errNotTaken) || errors.Is(err, matches.ErrGone) || fault.Is(err, fault.GameUnreachable)
+	return errors.Is(err, simulation.ErrNoSimulator) || errors.Is(err, simulation.ErrNotTaken) || errors.Is(err, matches.ErrGone) || fault.Is(err, fault.GameUnreachable)
 }

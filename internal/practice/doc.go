@@ -1,8 +1,5 @@
 // Package practice plays policies against a game's bots on a simulator, and probes those that have no seat.
 //
-// A run is an ordinary lockstep [matches.Match] that is never stored. Its game is the version's hosted
-// module if there is one, and otherwise a studio's process, which takes the job and plays it over the link.
-//
 // # Authority
 //
 // An api writes the run's row and its River job together, and then only reads the row. A batch worker plays

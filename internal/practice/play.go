@@ -2,14 +2,17 @@ package practice
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/commanders"
+	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/matches"
+	"github.com/seatline/seatline/internal/simulation"
+	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/surface"
 )
 
@@ -49,66 +52,61 @@ func play(ctx context.Context, w *cluster.Worker, run Run, spec Spec, alive func
 	if err != nil {
 		return nil, err
 	}
-	defer sim.stop()
-	if err := sim.follow(ctx, alive); err != nil {
+	defer sim.Stop()
+	played, err := sim.Follow(ctx, alive)
+	if err != nil {
 		return nil, err
 	}
-	result, err := sim.result()
-	if err == nil {
-		result.Seed, result.WallMs = spec.Seed, time.Since(began).Milliseconds()
-	}
-	return result, err
+	result := resultOf(played, matches.SeatID{Team: spec.Team, Role: run.Role})
+	result.Seed, result.WallMs = spec.Seed, time.Since(began).Milliseconds()
+	return result, nil
 }
 
-// follow returns when the match has stopped. A game's heartbeat can go on while the game itself hangs, so it watches the tick.
-func (sim *simulation) follow(ctx context.Context, alive func(tick int64) error) error {
-	ticker := time.NewTicker(lookEvery)
-	defer ticker.Stop()
-	tick, moved := sim.Tick(), time.Now()
-	for {
-		select {
-		case <-sim.done:
-			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-ticker.C:
-		}
-		if now := sim.Tick(); now > tick || sim.Thinking() {
-			tick, moved = now, time.Now()
-		} else if time.Since(moved) > stallLimit {
-			return errSimulator("stopped answering")
-		}
-		if err := alive(tick); err != nil {
-			return err
+// simulate seats policies where there are any, and bots elsewhere. The subject's seat is a policy's even with none.
+func simulate(ctx context.Context, w *cluster.Worker, t store.Tenant, game *surface.Surface, spec Spec, role string, policies map[string]matches.SavedPolicy) (*simulation.Simulation, error) {
+	m, subject := game.Manifest, matches.SeatID{Team: spec.Team, Role: role}
+	own, err := settings.Decode(spec.Settings)
+	if err != nil {
+		return nil, err
+	}
+	plan := simulation.Plan{
+		Tenant: t, Game: game, Shape: &pb.Match{Seed: spec.Seed, Teams: m.Teams.Values},
+		Job: matches.Job{Subject: subject, MaxTicks: spec.Ticks, DelayTicks: spec.DelayTicks}, Policies: map[matches.SeatID]matches.SavedPolicy{},
+	}
+	if plan.Shape.Options, err = w.Tenants.LayerOptions(ctx, t, m, spec.Options); err != nil {
+		return nil, err
+	}
+	for _, team := range m.Teams.Values {
+		for _, role := range m.Roles.Values {
+			o := matches.Occupant{Seat: matches.SeatID{Team: team, Role: role}, Controller: matches.Bot}
+			chosen := &pb.Settings{BotLevel: &spec.Opponent}
+			if team == subject.Team && spec.Allies != OwnPolicies {
+				chosen.BotLevel = &spec.Allies
+			}
+			if p, has := policies[role]; team == subject.Team && (has || role == subject.Role) {
+				o.Controller, chosen.Mandate = matches.Policy, own.GetMandate()
+				if has {
+					plan.Policies[o.Seat] = p
+				}
+			}
+			o.Settings = settings.Fill(m, chosen)
+			plan.Seats = append(plan.Seats, o)
 		}
 	}
+	return simulation.Start(ctx, w, plan)
 }
 
-func (sim *simulation) result() (*Result, error) {
-	last := sim.scratch.last
-	if last.End == nil {
-		return nil, errors.New("the simulation stopped before its end")
-	}
-	ended := last.End.Result
-	if how := ended.GetDisposition(); how != matches.Final && how != matches.Truncated && last.End.Fault == "" {
-		return nil, errSimulator("failed or fell silent")
-	}
-	result := &Result{Code: last.End.Fault, Ticks: ended.GetTicks(), AttestedBy: ended.GetAttestedBy(), Policy: sim.scratch.policies[sim.subject].failed}
-	if playing := last.Snapshot.Seat(matches.Occupant{Seat: sim.subject}).Policy; playing != nil {
-		result.Policy = playing.Status.Rounded()
-	}
-	if len(last.Snapshot.Withheld) > 0 {
-		result.Code, result.Withheld = matches.GuardFault, &last.Snapshot.Withheld[0]
-	}
-	// A game that plays without waiting for the start gives an outcome that is not the policy's.
-	if result.Code == "" && !last.Snapshot.Started {
-		result.Code = matches.GuardFault
+func resultOf(played simulation.Played, subject matches.SeatID) *Result {
+	ended := played.Match.GetResult()
+	result := &Result{Code: played.Fault, Ticks: ended.GetTicks(), AttestedBy: ended.GetAttestedBy(), Policy: played.Policies[subject]}
+	if len(played.Snapshot.Withheld) > 0 {
+		result.Withheld = &played.Snapshot.Withheld[0]
 	}
 	if result.OK = result.Code == ""; !result.OK {
-		return result, nil
+		return result
 	}
 	for _, team := range ended.GetTeams() {
-		if team.GetTeam() == sim.subject.Team {
+		if team.GetTeam() == subject.Team {
 			result.Outcome, result.Rank = team.GetOutcome(), team.GetRank()
 			report := team.GetReport()
 			if result.ReportTooLarge = len(report) > maxReportBytes; report != "" && !result.ReportTooLarge {
@@ -116,5 +114,5 @@ func (sim *simulation) result() (*Result, error) {
 			}
 		}
 	}
-	return result, nil
+	return result
 }

@@ -19,13 +19,7 @@ const (
 	// A run may wait this long for a worker and a simulator, and then play for as long again.
 	queueLimit = 10 * time.Minute
 	playLimit  = 10 * time.Minute
-
-	// A hosted run keeps a core busy. A linked one mostly waits for the studio's process.
-	hostedQueue = "practice_hosted"
-	linkedQueue = "practice_linked"
 )
-
-var errNoSimulator = fault.New(fault.ModeUnavailable, "this game has no simulator now: its studio has uploaded none, and runs none")
 
 // Run names one run of one commander's role.
 type Run struct {
@@ -34,10 +28,6 @@ type Run struct {
 }
 
 func (r Run) topic() string { return "practice/" + r.Tenant.Studio + "/" + r.ID }
-
-func offersTopic(t store.Tenant, game, version string) string {
-	return "offers/" + t.Studio + "/" + t.Env + "/" + game + "/" + version
-}
 
 // Spec is all that decides a run's result.
 type Spec struct {

@@ -11,6 +11,7 @@ import (
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/ephemeral"
 	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/simulation"
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/store/db"
 	"github.com/seatline/seatline/internal/tenants"
@@ -39,7 +40,7 @@ func NewService(st *store.Store, studios *tenants.Service, wakeups *ephemeral.Ba
 
 // Start queues a run, unless its commander already has as many under way as the game allows. It gives the run its ID.
 func (s *Service) Start(ctx context.Context, run *Run, spec Spec, concurrent int) error {
-	module, err := findSimulator(ctx, s.store, s.tenants, run.Tenant, spec.Game, spec.Version)
+	module, err := simulation.Find(ctx, s.store, s.tenants, run.Tenant, spec.Game, spec.Version)
 	if err != nil {
 		return err
 	}
@@ -51,10 +52,7 @@ func (s *Service) Start(ctx context.Context, run *Run, spec Spec, concurrent int
 		return err
 	}
 	run.ID = store.NewID("run")
-	args := job{Studio: run.Tenant.Studio, Env: run.Tenant.Env, Run: run.ID, queue: linkedQueue}
-	if module != nil {
-		args.queue = hostedQueue
-	}
+	args := job{Studio: run.Tenant.Studio, Env: run.Tenant.Env, Run: run.ID, queue: simulation.Queue(module != nil)}
 	return s.store.Enqueue(ctx, run.Tenant, s.jobs, args, func(q *db.Queries) error {
 		if _, err := q.LockCommander(ctx, run.Commander); err != nil {
 			return err

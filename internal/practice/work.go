@@ -3,7 +3,6 @@ package practice
 import (
 	"context"
 	"errors"
-	"runtime"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -11,44 +10,22 @@ import (
 
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/simulation"
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/store/db"
 )
 
 const (
 	// A running run that has not been renewed for this long is lost.
-	lostAfter = 20 * time.Second
-	// linkedPerCore is how many runs share a core while they wait for their simulators.
-	linkedPerCore = 4
-	endTimeout    = 5 * time.Second
+	lostAfter  = 20 * time.Second
+	endTimeout = 5 * time.Second
 )
 
 var errCanceled = errors.New("the run was canceled")
 
-// Work plays the queue's runs on a batch worker until ctx ends.
-func Work(ctx context.Context, w *cluster.Worker) error {
-	cores := runtime.GOMAXPROCS(0)
-	if w.Pools.Live {
-		cores = max(1, cores/2) // the rest are for live matches
-	}
-	workers := river.NewWorkers()
-	river.AddWorker(workers, &runner{worker: w, stopping: ctx})
-	jobs, err := w.Store.Jobs(river.Config{
-		Workers: workers, Logger: w.Log,
-		Queues:        map[string]river.QueueConfig{hostedQueue: {MaxWorkers: cores}, linkedQueue: {MaxWorkers: linkedPerCore * cores}},
-		FetchCooldown: river.FetchCooldownMin,
-		JobTimeout:    playLimit, RescueStuckJobsAfter: playLimit + time.Minute,
-		// The result is in the run's own row.
-		CompletedJobRetentionPeriod: time.Hour,
-	})
-	if err != nil {
-		return err
-	}
-	if err := jobs.Start(ctx); err != nil && ctx.Err() == nil {
-		return err
-	}
-	<-jobs.Stopped()
-	return nil
+// AddWorker lets a batch worker play runs until stopping ends.
+func AddWorker(stopping context.Context, workers *river.Workers, w *cluster.Worker) {
+	river.AddWorker(workers, &runner{worker: w, stopping: stopping})
 }
 
 type runner struct {
@@ -57,6 +34,8 @@ type runner struct {
 	worker   *cluster.Worker
 	stopping context.Context
 }
+
+func (*runner) Timeout(*river.Job[job]) time.Duration { return playLimit }
 
 func (r *runner) Work(ctx context.Context, j *river.Job[job]) error {
 	w, t := r.worker, store.Tenant{Studio: j.Args.Studio, Env: j.Args.Env}
@@ -86,7 +65,7 @@ func (r *runner) Work(ctx context.Context, j *river.Job[job]) error {
 	switch {
 	case errors.Is(err, errCanceled):
 		return nil
-	case errors.Is(err, errNotTaken), err != nil && r.stopping.Err() != nil:
+	case errors.Is(err, simulation.ErrNotTaken), err != nil && r.stopping.Err() != nil:
 		_ = renew(ctx, 0, queueLimit-time.Since(j.CreatedAt)) // if it was canceled, the next try sees that
 		return river.JobSnooze(0)
 	case err != nil && timedOut:

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"github.com/seatline/seatline/internal/simulation"
 	"github.com/seatline/seatline/internal/spectators"
 	"github.com/seatline/seatline/internal/studioapi"
 )
@@ -14,6 +15,7 @@ func (r *replica) mountStudios() {
 	studioapi.Mount(r.mux, studioapi.Deps{
 		Tenants: r.tenants, Commanders: r.commanders, Lobby: r.lobby, SignIn: r.signin, Owners: r.owners, Ephemeral: r.ephemeral, Spectators: hub,
 		MatchLog: r.matchlog, Ladders: r.ladders, Bench: r.bench,
-		Practice: r.practice, Router: r.router, PublicURL: r.PublicURL.String(), Stopping: r.stopping, Log: r.Log,
+		Simulators: simulation.Desk{Store: r.Store, Tenants: r.tenants, Wakeups: r.ephemeral},
+		Practice:   r.practice, Router: r.router, PublicURL: r.PublicURL.String(), Stopping: r.stopping, Log: r.Log,
 	})
 }

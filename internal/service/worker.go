@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/riverqueue/river"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/practice"
+	"github.com/seatline/seatline/internal/simulation"
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/tenants"
 )
@@ -45,7 +47,9 @@ func (w Worker) Run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return worker.Run(ctx) })
 	if worker.Pools.Batch {
-		group.Go(func() error { return practice.Work(ctx, worker) })
+		jobs := river.NewWorkers()
+		practice.AddWorker(ctx, jobs, worker)
+		group.Go(func() error { return simulation.Work(ctx, worker, jobs) })
 	}
 	group.Go(func() error { return serve(ctx, w.Listener, mux, cluster.HTTP2(), w.Log) })
 	return group.Wait()

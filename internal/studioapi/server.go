@@ -26,6 +26,7 @@ import (
 	"github.com/seatline/seatline/internal/owners"
 	"github.com/seatline/seatline/internal/practice"
 	"github.com/seatline/seatline/internal/signin"
+	"github.com/seatline/seatline/internal/simulation"
 	"github.com/seatline/seatline/internal/spectators"
 	"github.com/seatline/seatline/internal/tenants"
 )
@@ -43,6 +44,7 @@ type Deps struct {
 	Commanders *commanders.Service
 	Lobby      *lobby.Service
 	Practice   *practice.Service
+	Simulators simulation.Desk
 	Router     *cluster.Router
 	SignIn     *signin.Service
 	Owners     *owners.Service
@@ -69,7 +71,7 @@ func Mount(r chi.Router, d Deps) {
 	seatlinev1connect.RegisterPolicyServiceHandler(server, policyService{d.Commanders, d.Practice})
 	seatlinev1connect.RegisterPoolServiceHandler(server, poolService{d.Commanders})
 	seatlinev1connect.RegisterReplayServiceHandler(server, replayService{d.Lobby})
-	seatlinev1connect.RegisterSimulatorServiceHandler(server, simulatorService{d.Practice, d.Stopping})
+	seatlinev1connect.RegisterSimulatorServiceHandler(server, simulatorService{d.Simulators, d.Stopping})
 	seatlinev1connect.RegisterSpectatorServiceHandler(server, spectatorService{d.Lobby, d.PublicURL})
 	mountMatchLog(r, server, d)
 	mountLadders(server, d)

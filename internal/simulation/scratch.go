@@ -1,4 +1,4 @@
-package practice
+package simulation
 
 import (
 	"context"
@@ -8,17 +8,27 @@ import (
 	"github.com/seatline/seatline/internal/matches"
 )
 
-// scratch is the [matches.Store] of a simulation. It keeps only the end.
+const maxRecordBytes = 64 << 20
+
+// scratch is the [matches.Store] of a simulation. It keeps only the end, and the record if that is asked for.
 type scratch struct {
 	roster   matches.Roster
 	policies map[matches.SeatID]*shelf
 	// last is the checkpoint that ended the match. It may be read once the match has stopped.
 	last matches.Checkpoint
+	// recording is cleared if the record grows too long to keep.
+	recording bool
+	record    []byte
 }
 
 func (s *scratch) Roster(context.Context) (matches.Roster, error) { return s.roster, nil }
 
 func (s *scratch) Save(_ context.Context, c matches.Checkpoint) (int64, error) {
+	if s.recording = s.recording && len(s.record)+len(c.Entries) <= maxRecordBytes; s.recording {
+		s.record = append(s.record, c.Entries...)
+	} else {
+		s.record = nil
+	}
 	if c.End != nil {
 		s.last = c
 	}

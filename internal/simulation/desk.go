@@ -1,4 +1,4 @@
-package practice
+package simulation
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/ephemeral"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/store"
@@ -22,39 +23,54 @@ const (
 	renewEvery     = time.Second
 )
 
-// findSimulator returns the version's module, or nil if a studio's process serves it instead.
-func findSimulator(ctx context.Context, st *store.Store, studios *tenants.Service, t store.Tenant, game, version string) (*policyrunner.Program, error) {
+// ErrNoSimulator means that a version has neither kind.
+var ErrNoSimulator = fault.New(fault.ModeUnavailable, "this game has no simulator now: its studio has uploaded none, and runs none")
+
+// Desk is where studios' simulators take their jobs. It is an api's, and is safe for concurrent use.
+type Desk struct {
+	Store   *store.Store
+	Tenants *tenants.Service
+	Wakeups *ephemeral.Backend
+}
+
+// OffersTopic is woken when a version has a job on offer.
+func OffersTopic(t store.Tenant, game, version string) string {
+	return "offers/" + t.Studio + "/" + t.Env + "/" + game + "/" + version
+}
+
+// Find returns the version's module, or nil if a studio's process serves it instead.
+func Find(ctx context.Context, st *store.Store, studios *tenants.Service, t store.Tenant, game, version string) (*policyrunner.Program, error) {
 	module, err := studios.Module(ctx, t, game, version)
 	if err != nil || module != nil {
 		return module, err
 	}
 	there, err := st.For(t).HasSimulator(ctx, db.HasSimulatorParams{Game: game, Version: version})
 	if err == nil && !there {
-		err = errNoSimulator
+		err = ErrNoSimulator
 	}
 	return nil, err
 }
 
 // TakeJobs hands a studio's simulator the jobs on offer, and waits for one until its time is up or stop is closed.
-func (s *Service) TakeJobs(ctx context.Context, t store.Tenant, req *pb.TakeJobsRequest, stop <-chan struct{}) (jobs []*pb.Match, err error) {
+func (s Desk) TakeJobs(ctx context.Context, t store.Tenant, req *pb.TakeJobsRequest, stop <-chan struct{}) (jobs []*pb.Match, err error) {
 	if req.GetFree() < 0 || req.GetFree() > maxFree {
 		return nil, fault.New(fault.Invalid, "free must be 0 to %d", maxFree)
 	}
-	version, err := s.tenants.Resolve(ctx, t, req.GetGame(), req.GetVersion())
+	version, err := s.Tenants.Resolve(ctx, t, req.GetGame(), req.GetVersion())
 	if err != nil {
 		return nil, err
 	}
 	m := version.Manifest
-	woken, unwatch := s.wakeups.Watch(offersTopic(t, m.ID, m.Version))
+	woken, unwatch := s.Wakeups.Watch(OffersTopic(t, m.ID, m.Version))
 	defer unwatch()
 	over := time.After(min(time.Duration(req.GetWaitMs())*time.Millisecond, maxPark))
 	for renew := true; ; {
 		if renew {
-			if err := s.store.For(t).RenewSimulator(ctx, db.RenewSimulatorParams{Game: m.ID, Version: m.Version, Seconds: (simulatorGrace + renewEvery).Seconds()}); err != nil {
+			if err := s.Store.For(t).RenewSimulator(ctx, db.RenewSimulatorParams{Game: m.ID, Version: m.Version, Seconds: (simulatorGrace + renewEvery).Seconds()}); err != nil {
 				return nil, err
 			}
 		}
-		offers, err := s.store.For(t).TakeOffers(ctx, db.TakeOffersParams{Game: m.ID, Version: m.Version, PageSize: req.GetFree()})
+		offers, err := s.Store.For(t).TakeOffers(ctx, db.TakeOffersParams{Game: m.ID, Version: m.Version, PageSize: req.GetFree()})
 		for _, offer := range offers {
 			if job := (&pb.Match{}); offer.Fresh && err == nil {
 				jobs, err = append(jobs, job), proto.Unmarshal(offer.Job, job)

@@ -1,0 +1,49 @@
+package simulation
+
+import (
+	"context"
+	"runtime"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"github.com/seatline/seatline/internal/cluster"
+)
+
+const (
+	// A hosted simulation keeps a core busy. A linked one mostly waits for the studio's process.
+	hostedQueue, linkedQueue = "hosted", "linked"
+	linkedPerCore            = 4
+)
+
+// Queue names the River queue for jobs that simulate.
+func Queue(hosted bool) string {
+	if hosted {
+		return hostedQueue
+	}
+	return linkedQueue
+}
+
+// Work runs the queues' jobs on a batch worker until ctx ends. Workers must have every kind of job, each with
+// its own timeout: River's leader discards a stuck job of a kind that it does not know.
+func Work(ctx context.Context, w *cluster.Worker, workers *river.Workers) error {
+	cores := runtime.GOMAXPROCS(0)
+	if w.Pools.Live {
+		cores = max(1, cores/2) // the rest are for live matches
+	}
+	jobs, err := w.Store.Jobs(river.Config{
+		Workers: workers, Logger: w.Log,
+		Queues:        map[string]river.QueueConfig{hostedQueue: {MaxWorkers: cores}, linkedQueue: {MaxWorkers: linkedPerCore * cores}},
+		FetchCooldown: river.FetchCooldownMin, RescueStuckJobsAfter: 10 * time.Minute,
+		// Results are in rows of their own.
+		CompletedJobRetentionPeriod: time.Hour,
+	})
+	if err != nil {
+		return err
+	}
+	if err := jobs.Start(ctx); err != nil && ctx.Err() == nil {
+		return err
+	}
+	<-jobs.Stopped()
+	return nil
+}
