@@ -1,0 +1,129 @@
+package results
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Sections are the parts of the report that this series has something for.
+func (s *Summary) Sections() []Section {
+	all := []Section{
+		s.StandingsSection(), s.GuardrailsSection(), s.headToHeadSection(), s.scenariosSection(), s.runsSection(), s.spreadsSection(),
+		s.NumbersSection(), s.usageSection(), s.authoringsSection(), s.lineupsSection(),
+	}
+	return slices.DeleteFunc(all, func(section Section) bool { return len(section.Table.Rows) == 0 })
+}
+
+// Tally says in a line what became of the trials.
+func (s *Summary) Tally() string {
+	c := s.Counts
+	return fmt.Sprintf("%s: %d final, %d truncated, %d failed, %d unplayed", count(c.Trials, "trial"), c.Final, c.Truncated, c.Failed, c.Unplayed)
+}
+
+// StandingsSection has a column for mishaps only if there were any.
+func (s *Summary) StandingsSection() Section {
+	table := newTable(2, "Place", "Entrant", "Score", "Win rate", "W–D–L")
+	note := "A score counts a draw as half a win; its 95% interval is a bootstrap over seed blocks. A win rate has Wilson's 95% interval. " +
+		"Both are of final trials only."
+	for _, row := range s.Standings {
+		place := absent
+		if row.Place > 0 {
+			place = strconv.Itoa(row.Place)
+		} else if row.Reference {
+			place = "reference"
+		}
+		table.add(place, row.Entrant, row.Score.String(), row.WinRate.String(), row.line())
+	}
+	column := func(title string, read func(Standing) string) {
+		if slices.ContainsFunc(s.Standings, func(row Standing) bool { return read(row) != "0" && read(row) != absent }) {
+			table.Columns = append(table.Columns, title)
+			for i, row := range s.Standings {
+				table.Rows[i] = append(table.Rows[i], read(row))
+			}
+		}
+	}
+	column("Rating", func(row Standing) string { return row.Rating.String() })
+	column("Truncated", func(row Standing) string { return strconv.Itoa(row.Truncated) })
+	column("Forfeits", func(row Standing) string { return strconv.Itoa(row.Forfeits) })
+	column("Failed", func(row Standing) string { return strconv.Itoa(row.Failed) })
+	column("Unplayed", func(row Standing) string { return strconv.Itoa(row.Unplayed) })
+	return Section{"Standings", note + ratingNotes[s.Series.Terms.Rating], table, s.standingsCharts()}
+}
+
+// GuardrailsSection has no rows if the spec has no guardrails.
+func (s *Summary) GuardrailsSection() Section {
+	table := newTable(2, "Status", "Guardrail", "Value", "Must be", "Samples")
+	for _, v := range s.Guardrails {
+		table.add(v.Status, v.subject(), cmp.Or(number(v.Value), absent), v.bound(), strconv.Itoa(v.Samples))
+	}
+	return Section{Title: "Guardrails", Note: "One that failed, or could not be measured, fails the run.", Table: table}
+}
+
+func (s *Summary) headToHeadSection() Section {
+	cells := map[[2]string]string{}
+	for _, p := range s.HeadToHead {
+		if p.decided() > 0 {
+			cells[[2]string{p.Entrant, p.Opponent}] = p.line() + ", " + p.WinRate.String()
+		}
+	}
+	rows, columns := s.ranked(), s.ranked()
+	if entrants := len(s.Series.Entrants); s.gauntlet() {
+		rows, columns = rows[:entrants], columns[entrants:]
+	}
+	note := "Wins, draws and losses of the row against the column, by who placed ahead, and the win rate with Wilson's 95% interval."
+	return Section{Title: "Head to head", Note: note, Table: grid("Entrant", rows, columns, cells)}
+}
+
+func (s *Summary) scenariosSection() Section {
+	var scenarios []string
+	cells := map[[2]string]string{}
+	for _, scenario := range s.Series.Scenarios {
+		scenarios = append(scenarios, scenario.Name)
+	}
+	for _, row := range s.Scenarios {
+		if len(scenarios) > 1 && row.decided() > 0 {
+			cells[[2]string{row.Scenario, row.Entrant}] = row.line() + ", " + row.WinRate.String()
+		}
+	}
+	note := "Wins, draws and losses, and the win rate with Wilson's 95% interval."
+	return Section{Title: "Scenarios", Note: note, Table: grid("Scenario", scenarios, s.ranked(), cells)}
+}
+
+// NumbersSection is what a solo series is scored by, beside its outcomes.
+func (s *Summary) NumbersSection() Section {
+	var metrics []string
+	cells := map[[2]string]string{}
+	for _, n := range s.Numbers {
+		name := strings.TrimPrefix(n.Metric, reportPrefix)
+		metrics, cells[[2]string{name, n.Entrant}] = append(metrics, name), n.meanAndSD()
+	}
+	note := "The mean and standard deviation of each number that the game reports for a team, over final and truncated trials."
+	return Section{"The game's reports", note, grid("Number", slices.Compact(metrics), s.ranked(), cells), s.numberCharts()}
+}
+
+// ranked has the names in the order of the standings.
+func (s *Summary) ranked() (names []string) {
+	for _, row := range s.Standings {
+		names = append(names, row.Entrant)
+	}
+	return names
+}
+
+// grid has no rows if it has no cells.
+func grid(corner string, rows, columns []string, cells map[[2]string]string) Table {
+	if len(cells) == 0 {
+		return Table{}
+	}
+	table := newTable(1, append([]string{corner}, columns...)...)
+	for _, row := range rows {
+		line := []string{row}
+		for _, column := range columns {
+			line = append(line, cmp.Or(cells[[2]string{row, column}], absent))
+		}
+		table.add(line...)
+	}
+	return table
+}
