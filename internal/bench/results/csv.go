@@ -17,7 +17,9 @@ type sheet struct {
 	rows    [][]any
 }
 
-func newSheet(name, columns string) *sheet { return &sheet{name: name, columns: strings.Fields(columns)} }
+func newSheet(name, columns string) *sheet {
+	return &sheet{name: name, columns: strings.Fields(columns)}
+}
 
 // add takes cells, and slices of them.
 func (s *sheet) add(cells ...any) {

@@ -50,7 +50,7 @@ func (r Record) decided() int { return r.Wins + r.Draws + r.Losses }
 // rated returns the record with its rates.
 func (r Record) rated() Record {
 	if n := r.decided(); n > 0 {
-		low, high := ratings.Wilson(r.Wins, n)
+		low, high := ratings.Wilson(float64(r.Wins), float64(n))
 		r.WinRate = &Estimate{round(float64(r.Wins) / float64(n)), new(round(low)), new(round(high))}
 		r.Score = &Estimate{Value: round((float64(r.Wins) + float64(r.Draws)/2) / float64(n))}
 	}
