@@ -13,6 +13,7 @@ import (
 	"github.com/seatline/seatline/internal/commanders/settings"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/manifest"
+	"github.com/seatline/seatline/internal/matchlog/entry"
 )
 
 const (
@@ -27,7 +28,7 @@ var allianceName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_.<>]{0,47}$`)
 
 // checkShape returns the parts of a match that are stored as one value.
 func checkShape(m *manifest.Manifest, req *pb.CreateMatchRequest) (*pb.Match, error) {
-	shape := &pb.Match{DigestTicks: int64(m.TickRate), Signals: m.Signals != nil}
+	shape := &pb.Match{DigestTicks: int64(m.TickRate), Signals: m.Signals != nil, Verdict: req.GetVerdict()}
 	if req.DigestTicks != nil {
 		shape.DigestTicks = req.GetDigestTicks()
 	} else if req.GetClock() == Lockstep {
@@ -38,8 +39,18 @@ func checkShape(m *manifest.Manifest, req *pb.CreateMatchRequest) (*pb.Match, er
 	shape.Alliances, alliances = checkAlliances(m, shape.GetTeams(), req.GetAlliances())
 	shape.Lobby, lobby = CleanSummary(m, req.GetLobby())
 	shape.Persistent, persistent = checkPersistence(m, req.GetPersistent())
-	return shape, fault.Join(teams, alliances, lobby, persistent,
+	return shape, fault.Join(teams, alliances, lobby, persistent, CheckVerdict(req.GetVerdict()),
 		demand(shape.GetDigestTicks() >= 0 && shape.GetDigestTicks() <= maxSpanTicks, "digestTicks must be 0 to 2^40"))
+}
+
+// CheckVerdict checks the fields that a verdict has.
+func CheckVerdict(v *pb.Verdict) error {
+	if v == nil {
+		return nil
+	}
+	return fault.Join(
+		demand(v.Pool == nil || entry.IsCode(v.GetPool()), "verdict.pool must be %s", entry.CodeShape),
+		demand(v.Weight == nil || v.GetWeight() > 0 && v.GetWeight() <= entry.MaxWeight, "verdict.weight must be above 0, and %d at most", entry.MaxWeight))
 }
 
 // CleanSummary guards what agents are told of a match before it starts.

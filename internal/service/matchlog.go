@@ -3,6 +3,8 @@ package service
 import "github.com/seatline/seatline/internal/matchlog"
 
 func (r *replica) startMatchLog() error {
-	r.matchlog = &matchlog.Service{}
+	r.matchlog = &matchlog.Service{
+		Store: r.Store, Tenants: r.tenants, Lobby: r.lobby, MasterKey: r.MasterKey, PublicURL: r.PublicURL.String(), Log: r.Log,
+	}
 	return nil
 }

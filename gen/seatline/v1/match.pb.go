@@ -63,7 +63,9 @@ type Match struct {
 	// The manifest has team signals.
 	Signals bool `protobuf:"varint,23,opt,name=signals,proto3" json:"signals,omitempty"`
 	// It is waiting for something, and holds no worker.
-	Asleep        bool `protobuf:"varint,24,opt,name=asleep,proto3" json:"asleep,omitempty"`
+	Asleep bool `protobuf:"varint,24,opt,name=asleep,proto3" json:"asleep,omitempty"`
+	// As CreateMatch was given it. The match log has the one that counts.
+	Verdict       *Verdict `protobuf:"bytes,25,opt,name=verdict,proto3" json:"verdict,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -266,6 +268,13 @@ func (x *Match) GetAsleep() bool {
 	return false
 }
 
+func (x *Match) GetVerdict() *Verdict {
+	if x != nil {
+		return x.Verdict
+	}
+	return nil
+}
+
 // A match with no outcome, which outlives its game's process. The adapter needs `save` and `load`.
 type Persistence struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -463,7 +472,9 @@ type CreateMatchRequest struct {
 	Persistent *Persistence `protobuf:"bytes,13,opt,name=persistent,proto3" json:"persistent,omitempty"`
 	// The game records a digest of its state this often, if it can make one. 1 lets a replay name the very
 	// tick that differs; 0 records none. Default: 1 in lockstep, and otherwise a second's ticks.
-	DigestTicks   *int64 `protobuf:"varint,14,opt,name=digest_ticks,json=digestTicks,proto3,oneof" json:"digest_ticks,omitempty"`
+	DigestTicks *int64 `protobuf:"varint,14,opt,name=digest_ticks,json=digestTicks,proto3,oneof" json:"digest_ticks,omitempty"`
+	// For the match log. Default: rated, in the pool "default", with a weight of 1.
+	Verdict       *Verdict `protobuf:"bytes,15,opt,name=verdict,proto3" json:"verdict,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -594,6 +605,13 @@ func (x *CreateMatchRequest) GetDigestTicks() int64 {
 		return *x.DigestTicks
 	}
 	return 0
+}
+
+func (x *CreateMatchRequest) GetVerdict() *Verdict {
+	if x != nil {
+		return x.Verdict
+	}
+	return nil
 }
 
 type CreateMatchResponse struct {
@@ -2296,7 +2314,7 @@ var File_seatline_v1_match_proto protoreflect.FileDescriptor
 
 const file_seatline_v1_match_proto_rawDesc = "" +
 	"\n" +
-	"\x17seatline/v1/match.proto\x12\vseatline.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16seatline/v1/link.proto\x1a\x16seatline/v1/seat.proto\"\x8a\x06\n" +
+	"\x17seatline/v1/match.proto\x12\vseatline.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16seatline/v1/link.proto\x1a\x15seatline/v1/log.proto\x1a\x16seatline/v1/seat.proto\"\xba\x06\n" +
 	"\x05Match\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12\x18\n" +
@@ -2325,7 +2343,8 @@ const file_seatline_v1_match_proto_rawDesc = "" +
 	"persistent\x12!\n" +
 	"\fdigest_ticks\x18\x16 \x01(\x03R\vdigestTicks\x12\x18\n" +
 	"\asignals\x18\x17 \x01(\bR\asignals\x12\x16\n" +
-	"\x06asleep\x18\x18 \x01(\bR\x06asleep\"\x7f\n" +
+	"\x06asleep\x18\x18 \x01(\bR\x06asleep\x12.\n" +
+	"\averdict\x18\x19 \x01(\v2\x14.seatline.v1.VerdictR\averdict\"\x7f\n" +
 	"\vPersistence\x12)\n" +
 	"\x10checkpoint_ticks\x18\x01 \x01(\x03R\x0fcheckpointTicks\x12 \n" +
 	"\vcheckpoints\x18\x02 \x01(\x05R\vcheckpoints\x12#\n" +
@@ -2339,7 +2358,7 @@ const file_seatline_v1_match_proto_rawDesc = "" +
 	"\tcommander\x18\x05 \x01(\tR\tcommander\x121\n" +
 	"\bsettings\x18\x06 \x01(\v2\x15.seatline.v1.SettingsR\bsettings\x12\x16\n" +
 	"\x06policy\x18\a \x01(\tR\x06policy\x12#\n" +
-	"\rowner_control\x18\b \x01(\bR\fownerControl\"\x9c\x04\n" +
+	"\rowner_control\x18\b \x01(\bR\fownerControl\"\xcc\x04\n" +
 	"\x12CreateMatchRequest\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x14\n" +
@@ -2357,7 +2376,8 @@ const file_seatline_v1_match_proto_rawDesc = "" +
 	"\n" +
 	"persistent\x18\r \x01(\v2\x18.seatline.v1.PersistenceR\n" +
 	"persistent\x12&\n" +
-	"\fdigest_ticks\x18\x0e \x01(\x03H\x02R\vdigestTicks\x88\x01\x01B\a\n" +
+	"\fdigest_ticks\x18\x0e \x01(\x03H\x02R\vdigestTicks\x88\x01\x01\x12.\n" +
+	"\averdict\x18\x0f \x01(\v2\x14.seatline.v1.VerdictR\averdictB\a\n" +
 	"\x05_seedB\x10\n" +
 	"\x0e_ready_secondsB\x0f\n" +
 	"\r_digest_ticks\"x\n" +
@@ -2564,10 +2584,11 @@ var file_seatline_v1_match_proto_goTypes = []any{
 	(*Withheld)(nil),                 // 41: seatline.v1.Withheld
 	(*timestamppb.Timestamp)(nil),    // 42: google.protobuf.Timestamp
 	(*Alliance)(nil),                 // 43: seatline.v1.Alliance
-	(*Settings)(nil),                 // 44: seatline.v1.Settings
-	(*Seat)(nil),                     // 45: seatline.v1.Seat
-	(*Checkpoint)(nil),               // 46: seatline.v1.Checkpoint
-	(*Episode)(nil),                  // 47: seatline.v1.Episode
+	(*Verdict)(nil),                  // 44: seatline.v1.Verdict
+	(*Settings)(nil),                 // 45: seatline.v1.Settings
+	(*Seat)(nil),                     // 46: seatline.v1.Seat
+	(*Checkpoint)(nil),               // 47: seatline.v1.Checkpoint
+	(*Episode)(nil),                  // 48: seatline.v1.Episode
 }
 var file_seatline_v1_match_proto_depIdxs = []int32{
 	39, // 0: seatline.v1.Match.seats:type_name -> seatline.v1.SeatState
@@ -2576,66 +2597,68 @@ var file_seatline_v1_match_proto_depIdxs = []int32{
 	42, // 3: seatline.v1.Match.created_at:type_name -> google.protobuf.Timestamp
 	43, // 4: seatline.v1.Match.alliances:type_name -> seatline.v1.Alliance
 	1,  // 5: seatline.v1.Match.persistent:type_name -> seatline.v1.Persistence
-	44, // 6: seatline.v1.Assignment.settings:type_name -> seatline.v1.Settings
-	2,  // 7: seatline.v1.CreateMatchRequest.assignments:type_name -> seatline.v1.Assignment
-	43, // 8: seatline.v1.CreateMatchRequest.alliances:type_name -> seatline.v1.Alliance
-	1,  // 9: seatline.v1.CreateMatchRequest.persistent:type_name -> seatline.v1.Persistence
-	0,  // 10: seatline.v1.CreateMatchResponse.match:type_name -> seatline.v1.Match
-	5,  // 11: seatline.v1.CreateMatchResponse.seat_tokens:type_name -> seatline.v1.SeatToken
-	45, // 12: seatline.v1.SeatToken.seat:type_name -> seatline.v1.Seat
-	0,  // 13: seatline.v1.GetMatchResponse.match:type_name -> seatline.v1.Match
-	0,  // 14: seatline.v1.ListMatchesResponse.matches:type_name -> seatline.v1.Match
-	40, // 15: seatline.v1.AbortMatchResponse.result:type_name -> seatline.v1.MatchResult
-	45, // 16: seatline.v1.UpdateSeatRequest.seat:type_name -> seatline.v1.Seat
-	44, // 17: seatline.v1.UpdateSeatRequest.settings:type_name -> seatline.v1.Settings
-	44, // 18: seatline.v1.UpdateSeatResponse.settings:type_name -> seatline.v1.Settings
-	45, // 19: seatline.v1.RotateSeatTokenRequest.seat:type_name -> seatline.v1.Seat
-	2,  // 20: seatline.v1.AssignSeatRequest.assignment:type_name -> seatline.v1.Assignment
-	45, // 21: seatline.v1.RotateHumanTokenRequest.seat:type_name -> seatline.v1.Seat
-	37, // 22: seatline.v1.EndMatchRequest.outcomes:type_name -> seatline.v1.EndMatchRequest.OutcomesEntry
-	38, // 23: seatline.v1.EndMatchRequest.placements:type_name -> seatline.v1.EndMatchRequest.PlacementsEntry
-	0,  // 24: seatline.v1.AttachMatchResponse.match:type_name -> seatline.v1.Match
-	46, // 25: seatline.v1.StoredCheckpoint.checkpoint:type_name -> seatline.v1.Checkpoint
-	30, // 26: seatline.v1.ListCheckpointsResponse.checkpoints:type_name -> seatline.v1.StoredCheckpoint
-	30, // 27: seatline.v1.GetCheckpointResponse.checkpoint:type_name -> seatline.v1.StoredCheckpoint
-	47, // 28: seatline.v1.ListEpisodesResponse.episodes:type_name -> seatline.v1.Episode
-	3,  // 29: seatline.v1.MatchService.CreateMatch:input_type -> seatline.v1.CreateMatchRequest
-	6,  // 30: seatline.v1.MatchService.GetMatch:input_type -> seatline.v1.GetMatchRequest
-	8,  // 31: seatline.v1.MatchService.ListMatches:input_type -> seatline.v1.ListMatchesRequest
-	10, // 32: seatline.v1.MatchService.StartMatch:input_type -> seatline.v1.StartMatchRequest
-	12, // 33: seatline.v1.MatchService.AbortMatch:input_type -> seatline.v1.AbortMatchRequest
-	14, // 34: seatline.v1.MatchService.UpdateSeat:input_type -> seatline.v1.UpdateSeatRequest
-	16, // 35: seatline.v1.MatchService.RotateSeatToken:input_type -> seatline.v1.RotateSeatTokenRequest
-	20, // 36: seatline.v1.MatchService.AssignSeat:input_type -> seatline.v1.AssignSeatRequest
-	22, // 37: seatline.v1.MatchService.RotateHumanToken:input_type -> seatline.v1.RotateHumanTokenRequest
-	24, // 38: seatline.v1.MatchService.EndMatch:input_type -> seatline.v1.EndMatchRequest
-	26, // 39: seatline.v1.MatchService.ForfeitTeam:input_type -> seatline.v1.ForfeitTeamRequest
-	28, // 40: seatline.v1.MatchService.AttachMatch:input_type -> seatline.v1.AttachMatchRequest
-	31, // 41: seatline.v1.MatchService.ListCheckpoints:input_type -> seatline.v1.ListCheckpointsRequest
-	33, // 42: seatline.v1.MatchService.GetCheckpoint:input_type -> seatline.v1.GetCheckpointRequest
-	35, // 43: seatline.v1.MatchService.ListEpisodes:input_type -> seatline.v1.ListEpisodesRequest
-	18, // 44: seatline.v1.MatchService.GetRecord:input_type -> seatline.v1.GetRecordRequest
-	4,  // 45: seatline.v1.MatchService.CreateMatch:output_type -> seatline.v1.CreateMatchResponse
-	7,  // 46: seatline.v1.MatchService.GetMatch:output_type -> seatline.v1.GetMatchResponse
-	9,  // 47: seatline.v1.MatchService.ListMatches:output_type -> seatline.v1.ListMatchesResponse
-	11, // 48: seatline.v1.MatchService.StartMatch:output_type -> seatline.v1.StartMatchResponse
-	13, // 49: seatline.v1.MatchService.AbortMatch:output_type -> seatline.v1.AbortMatchResponse
-	15, // 50: seatline.v1.MatchService.UpdateSeat:output_type -> seatline.v1.UpdateSeatResponse
-	17, // 51: seatline.v1.MatchService.RotateSeatToken:output_type -> seatline.v1.RotateSeatTokenResponse
-	21, // 52: seatline.v1.MatchService.AssignSeat:output_type -> seatline.v1.AssignSeatResponse
-	23, // 53: seatline.v1.MatchService.RotateHumanToken:output_type -> seatline.v1.RotateHumanTokenResponse
-	25, // 54: seatline.v1.MatchService.EndMatch:output_type -> seatline.v1.EndMatchResponse
-	27, // 55: seatline.v1.MatchService.ForfeitTeam:output_type -> seatline.v1.ForfeitTeamResponse
-	29, // 56: seatline.v1.MatchService.AttachMatch:output_type -> seatline.v1.AttachMatchResponse
-	32, // 57: seatline.v1.MatchService.ListCheckpoints:output_type -> seatline.v1.ListCheckpointsResponse
-	34, // 58: seatline.v1.MatchService.GetCheckpoint:output_type -> seatline.v1.GetCheckpointResponse
-	36, // 59: seatline.v1.MatchService.ListEpisodes:output_type -> seatline.v1.ListEpisodesResponse
-	19, // 60: seatline.v1.MatchService.GetRecord:output_type -> seatline.v1.GetRecordResponse
-	45, // [45:61] is the sub-list for method output_type
-	29, // [29:45] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	44, // 6: seatline.v1.Match.verdict:type_name -> seatline.v1.Verdict
+	45, // 7: seatline.v1.Assignment.settings:type_name -> seatline.v1.Settings
+	2,  // 8: seatline.v1.CreateMatchRequest.assignments:type_name -> seatline.v1.Assignment
+	43, // 9: seatline.v1.CreateMatchRequest.alliances:type_name -> seatline.v1.Alliance
+	1,  // 10: seatline.v1.CreateMatchRequest.persistent:type_name -> seatline.v1.Persistence
+	44, // 11: seatline.v1.CreateMatchRequest.verdict:type_name -> seatline.v1.Verdict
+	0,  // 12: seatline.v1.CreateMatchResponse.match:type_name -> seatline.v1.Match
+	5,  // 13: seatline.v1.CreateMatchResponse.seat_tokens:type_name -> seatline.v1.SeatToken
+	46, // 14: seatline.v1.SeatToken.seat:type_name -> seatline.v1.Seat
+	0,  // 15: seatline.v1.GetMatchResponse.match:type_name -> seatline.v1.Match
+	0,  // 16: seatline.v1.ListMatchesResponse.matches:type_name -> seatline.v1.Match
+	40, // 17: seatline.v1.AbortMatchResponse.result:type_name -> seatline.v1.MatchResult
+	46, // 18: seatline.v1.UpdateSeatRequest.seat:type_name -> seatline.v1.Seat
+	45, // 19: seatline.v1.UpdateSeatRequest.settings:type_name -> seatline.v1.Settings
+	45, // 20: seatline.v1.UpdateSeatResponse.settings:type_name -> seatline.v1.Settings
+	46, // 21: seatline.v1.RotateSeatTokenRequest.seat:type_name -> seatline.v1.Seat
+	2,  // 22: seatline.v1.AssignSeatRequest.assignment:type_name -> seatline.v1.Assignment
+	46, // 23: seatline.v1.RotateHumanTokenRequest.seat:type_name -> seatline.v1.Seat
+	37, // 24: seatline.v1.EndMatchRequest.outcomes:type_name -> seatline.v1.EndMatchRequest.OutcomesEntry
+	38, // 25: seatline.v1.EndMatchRequest.placements:type_name -> seatline.v1.EndMatchRequest.PlacementsEntry
+	0,  // 26: seatline.v1.AttachMatchResponse.match:type_name -> seatline.v1.Match
+	47, // 27: seatline.v1.StoredCheckpoint.checkpoint:type_name -> seatline.v1.Checkpoint
+	30, // 28: seatline.v1.ListCheckpointsResponse.checkpoints:type_name -> seatline.v1.StoredCheckpoint
+	30, // 29: seatline.v1.GetCheckpointResponse.checkpoint:type_name -> seatline.v1.StoredCheckpoint
+	48, // 30: seatline.v1.ListEpisodesResponse.episodes:type_name -> seatline.v1.Episode
+	3,  // 31: seatline.v1.MatchService.CreateMatch:input_type -> seatline.v1.CreateMatchRequest
+	6,  // 32: seatline.v1.MatchService.GetMatch:input_type -> seatline.v1.GetMatchRequest
+	8,  // 33: seatline.v1.MatchService.ListMatches:input_type -> seatline.v1.ListMatchesRequest
+	10, // 34: seatline.v1.MatchService.StartMatch:input_type -> seatline.v1.StartMatchRequest
+	12, // 35: seatline.v1.MatchService.AbortMatch:input_type -> seatline.v1.AbortMatchRequest
+	14, // 36: seatline.v1.MatchService.UpdateSeat:input_type -> seatline.v1.UpdateSeatRequest
+	16, // 37: seatline.v1.MatchService.RotateSeatToken:input_type -> seatline.v1.RotateSeatTokenRequest
+	20, // 38: seatline.v1.MatchService.AssignSeat:input_type -> seatline.v1.AssignSeatRequest
+	22, // 39: seatline.v1.MatchService.RotateHumanToken:input_type -> seatline.v1.RotateHumanTokenRequest
+	24, // 40: seatline.v1.MatchService.EndMatch:input_type -> seatline.v1.EndMatchRequest
+	26, // 41: seatline.v1.MatchService.ForfeitTeam:input_type -> seatline.v1.ForfeitTeamRequest
+	28, // 42: seatline.v1.MatchService.AttachMatch:input_type -> seatline.v1.AttachMatchRequest
+	31, // 43: seatline.v1.MatchService.ListCheckpoints:input_type -> seatline.v1.ListCheckpointsRequest
+	33, // 44: seatline.v1.MatchService.GetCheckpoint:input_type -> seatline.v1.GetCheckpointRequest
+	35, // 45: seatline.v1.MatchService.ListEpisodes:input_type -> seatline.v1.ListEpisodesRequest
+	18, // 46: seatline.v1.MatchService.GetRecord:input_type -> seatline.v1.GetRecordRequest
+	4,  // 47: seatline.v1.MatchService.CreateMatch:output_type -> seatline.v1.CreateMatchResponse
+	7,  // 48: seatline.v1.MatchService.GetMatch:output_type -> seatline.v1.GetMatchResponse
+	9,  // 49: seatline.v1.MatchService.ListMatches:output_type -> seatline.v1.ListMatchesResponse
+	11, // 50: seatline.v1.MatchService.StartMatch:output_type -> seatline.v1.StartMatchResponse
+	13, // 51: seatline.v1.MatchService.AbortMatch:output_type -> seatline.v1.AbortMatchResponse
+	15, // 52: seatline.v1.MatchService.UpdateSeat:output_type -> seatline.v1.UpdateSeatResponse
+	17, // 53: seatline.v1.MatchService.RotateSeatToken:output_type -> seatline.v1.RotateSeatTokenResponse
+	21, // 54: seatline.v1.MatchService.AssignSeat:output_type -> seatline.v1.AssignSeatResponse
+	23, // 55: seatline.v1.MatchService.RotateHumanToken:output_type -> seatline.v1.RotateHumanTokenResponse
+	25, // 56: seatline.v1.MatchService.EndMatch:output_type -> seatline.v1.EndMatchResponse
+	27, // 57: seatline.v1.MatchService.ForfeitTeam:output_type -> seatline.v1.ForfeitTeamResponse
+	29, // 58: seatline.v1.MatchService.AttachMatch:output_type -> seatline.v1.AttachMatchResponse
+	32, // 59: seatline.v1.MatchService.ListCheckpoints:output_type -> seatline.v1.ListCheckpointsResponse
+	34, // 60: seatline.v1.MatchService.GetCheckpoint:output_type -> seatline.v1.GetCheckpointResponse
+	36, // 61: seatline.v1.MatchService.ListEpisodes:output_type -> seatline.v1.ListEpisodesResponse
+	19, // 62: seatline.v1.MatchService.GetRecord:output_type -> seatline.v1.GetRecordResponse
+	47, // [47:63] is the sub-list for method output_type
+	31, // [31:47] is the sub-list for method input_type
+	31, // [31:31] is the sub-list for extension type_name
+	31, // [31:31] is the sub-list for extension extendee
+	0,  // [0:31] is the sub-list for field type_name
 }
 
 func init() { file_seatline_v1_match_proto_init() }
@@ -2644,6 +2667,7 @@ func file_seatline_v1_match_proto_init() {
 		return
 	}
 	file_seatline_v1_link_proto_init()
+	file_seatline_v1_log_proto_init()
 	file_seatline_v1_seat_proto_init()
 	file_seatline_v1_match_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}

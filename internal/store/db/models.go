@@ -132,6 +132,48 @@ type Game struct {
 	CreatedAt time.Time
 }
 
+type LogKey struct {
+	StudioID  string
+	Env       string
+	Number    int32
+	PublicKey []byte
+	Sealed    []byte
+	CreatedAt time.Time
+}
+
+type LogQueue struct {
+	Match    string
+	StudioID string
+	Env      string
+	Game     string
+	QueuedAt time.Time
+	DueAt    time.Time
+	Attempts int32
+	Failure  string
+}
+
+type LogRow struct {
+	StudioID   string
+	Env        string
+	Game       string
+	Position   int64
+	Match      string
+	Entrant    *string
+	Body       string
+	Sig        []byte
+	Hashes     []byte
+	Checkpoint *string
+}
+
+type LogSealed struct {
+	StudioID string
+	Env      string
+	Match    string
+	Entrant  string
+	Owner    string
+	Part     string
+}
+
 type ManifestVersion struct {
 	StudioID  string
 	Game      string
@@ -432,6 +474,22 @@ type StudioKey struct {
 type StudioSlug struct {
 	Slug     string
 	StudioID string
+}
+
+type Tenure struct {
+	StudioID   string
+	Env        string
+	Match      string
+	Team       string
+	Role       string
+	Tenure     int32
+	Controller string
+	Commander  *string
+	PoolEntry  *string
+	Benched    *string
+	Guest      bool
+	Stint      []byte
+	Policies   []byte
 }
 
 type UsageReport struct {
