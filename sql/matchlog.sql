@@ -10,14 +10,13 @@ WHERE t.match = @match AND t.team = @team AND t.role = @role AND t.tenure = @ten
 
 -- name: ListTenures :many
 SELECT t.team, t.role, t.tenure, t.controller, t.commander, t.pool_entry, t.benched, t.guest, t.stint, t.policies,
-       coalesce((SELECT encode(sha256(e.code), 'hex') FROM pool_entries e WHERE e.id = t.pool_entry), '')::text AS pool_digest
+       coalesce((SELECT encode(sha256(e.code), 'hex') FROM pool_entries e WHERE e.id = t.pool_entry), '')::text AS pool_digest,
+       coalesce((SELECT e.commander FROM pool_entries e WHERE e.id = t.pool_entry), '')::text AS publisher
 FROM tenures t WHERE t.match = @match
 ORDER BY t.team, t.role, t.tenure;
 
--- A pool entry's private facts are its publisher's.
 -- name: GetPrivateFacts :one
-SELECT c.owner, coalesce(c.name, '')::text AS name, c.harness, c.model FROM commanders c
-WHERE c.id = (SELECT coalesce(max(e.commander), @entrant) FROM pool_entries e WHERE e.id = @entrant);
+SELECT owner, coalesce(name, '')::text AS name, harness, model FROM commanders WHERE id = @commander;
 
 -- name: DropTenures :exec
 DELETE FROM tenures WHERE match = @match;

@@ -195,8 +195,7 @@ func (q *Queries) GetLogHead(ctx context.Context, game string) (GetLogHeadRow, e
 }
 
 const getPrivateFacts = `-- name: GetPrivateFacts :one
-SELECT c.owner, coalesce(c.name, '')::text AS name, c.harness, c.model FROM commanders c
-WHERE c.id = coalesce((SELECT e.commander FROM pool_entries e WHERE e.id = $1), $1)
+SELECT owner, coalesce(name, '')::text AS name, harness, model FROM commanders WHERE id = $1
 `
 
 type GetPrivateFactsRow struct {
@@ -206,9 +205,8 @@ type GetPrivateFactsRow struct {
 	Model   string
 }
 
-// A pool entry's private facts are its publisher's.
-func (q *Queries) GetPrivateFacts(ctx context.Context, entrant string) (GetPrivateFactsRow, error) {
-	row := q.db.QueryRow(ctx, getPrivateFacts, entrant)
+func (q *Queries) GetPrivateFacts(ctx context.Context, commander string) (GetPrivateFactsRow, error) {
+	row := q.db.QueryRow(ctx, getPrivateFacts, commander)
 	var i GetPrivateFactsRow
 	err := row.Scan(
 		&i.Owner,
@@ -478,7 +476,8 @@ func (q *Queries) ListTenantsToLog(ctx context.Context) ([]ListTenantsToLogRow, 
 
 const listTenures = `-- name: ListTenures :many
 SELECT t.team, t.role, t.tenure, t.controller, t.commander, t.pool_entry, t.benched, t.guest, t.stint, t.policies,
-       coalesce((SELECT encode(sha256(e.code), 'hex') FROM pool_entries e WHERE e.id = t.pool_entry), '')::text AS pool_digest
+       coalesce((SELECT encode(sha256(e.code), 'hex') FROM pool_entries e WHERE e.id = t.pool_entry), '')::text AS pool_digest,
+       coalesce((SELECT e.commander FROM pool_entries e WHERE e.id = t.pool_entry), '')::text AS publisher
 FROM tenures t WHERE t.match = $1
 ORDER BY t.team, t.role, t.tenure
 `
@@ -495,6 +494,7 @@ type ListTenuresRow struct {
 	Stint      []byte
 	Policies   []byte
 	PoolDigest string
+	Publisher  string
 }
 
 func (q *Queries) ListTenures(ctx context.Context, match string) ([]ListTenuresRow, error) {
@@ -518,6 +518,7 @@ func (q *Queries) ListTenures(ctx context.Context, match string) ([]ListTenuresR
 			&i.Stint,
 			&i.Policies,
 			&i.PoolDigest,
+			&i.Publisher,
 		); err != nil {
 			return nil, err
 		}
