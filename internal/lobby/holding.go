@@ -15,6 +15,7 @@ import (
 	"github.com/seatline/seatline/internal/matches"
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/store/db"
+	"github.com/seatline/seatline/internal/traces"
 )
 
 // Holding is one match's rows as its holder uses them under one epoch. It implements [matches.Store].
@@ -120,7 +121,7 @@ func (h Holding) Save(ctx context.Context, c matches.Checkpoint) (revision int64
 		if revision, err = q.SaveMatch(ctx, match); err != nil {
 			return err
 		}
-		if err := cmp.Or(h.saveRecord(ctx, q, c), h.saveWorld(ctx, q, c), h.saveViews(ctx, q, c)); err != nil {
+		if err := cmp.Or(h.saveRecord(ctx, q, c), h.saveWorld(ctx, q, c), h.saveViews(ctx, q, c), traces.Save(ctx, q, h.Match, c.Trace)); err != nil {
 			return err
 		}
 		for seat, memory := range c.Memories {

@@ -35,7 +35,8 @@ type ActRequest struct {
 
 // Act sends an agent's intents through the gate to the game, and returns their acks in order.
 func (m *Match) Act(ctx context.Context, req ActRequest) ([]Ack, error) {
-	return visit(ctx, m, req.Caller, func(s *seat) ([]Ack, error) {
+	return visit(ctx, m, req.Caller, func(s *seat) (_ []Ack, err error) {
+		defer func() { m.noteCall(IntentLine, s, req.Intents, err) }()
 		if mode := m.cfg.Manifest.Control.Stream; req.Stream && (mode == nil || len(req.Intents) > mode.IntentsPerTick) {
 			return nil, fault.New(fault.Invalid, "a message of the stream can hold only control.stream.intentsPerTick intents")
 		}
@@ -59,7 +60,7 @@ func (m *Match) Act(ctx context.Context, req ActRequest) ([]Ack, error) {
 				}
 			}
 		}
-		results, err := m.place(ctx, s, o)
+		results, err := m.placeNoting(ctx, IntentLine, s, o)
 		if err != nil {
 			return nil, err
 		}
@@ -86,6 +87,7 @@ func (m *Match) sendIntents(s *seat, decision int64, intents []screened, receipt
 		}
 		if receipt.Results[i] = result; result != unanswered {
 			s.activity.note(m.tick, in.text, result)
+			m.noteRefusal(s, sourceAgent, in, result)
 			continue
 		}
 		m.apply(s, sourceAgent, in.text, receipt.ref(i), m.tick, m.ticksIn(gameWait))

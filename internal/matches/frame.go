@@ -66,6 +66,9 @@ func (m *Match) takeEntries(entries []*pb.Entry) {
 			m.record.addSeat(m.cfg.Manifest, entry.GetTick(), kind.Seat)
 		case *pb.Entry_Sequence:
 			m.takeSequenceState(entry.GetTick(), kind.Sequence)
+			if kind.Sequence.GetState() == string(expired) {
+				m.note(refusalNote(SequenceLine, m.byID[SeatOf(kind.Sequence.GetSeat())], sourceAgent, entry.GetTick(), "", expired), 1)
+			}
 		case *pb.Entry_Ruling:
 			m.takeRuling(entry.GetTick(), kind.Ruling)
 		case *pb.Entry_Digest:
@@ -104,6 +107,7 @@ func (m *Match) takeInput(tick int64, in *pb.Input) (signalled bool) {
 			m.withhold("errors", s.id, tick, &manifest.Violation{Code: "enum", Expected: errs.Describe()})
 		}
 	}
+	recorded := m.record.count
 	if result != expired && result != gameOver {
 		clean, kind, violation := m.cfg.Manifest.CleanIntent(m.record.scratch[:0], []byte(in.GetIntent()))
 		switch m.record.scratch = clean; {
@@ -123,6 +127,7 @@ func (m *Match) takeInput(tick int64, in *pb.Input) (signalled bool) {
 			}
 		}
 	}
+	m.noteInput(s, tick, in, result, signalled, m.record.count > recorded)
 	switch source := in.GetSource(); {
 	case source == sourceAgent:
 		s.ledger.settle(in.GetRef(), result, m.link.behind)

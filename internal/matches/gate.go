@@ -61,6 +61,7 @@ func (o outcomeOfInput) with(detail string) outcomeOfInput { return o + outcomeO
 // screened is an intent after the checks that need only the manifest, which run outside the owner.
 type screened struct {
 	text      string // normalised
+	sent      string // in place of text, if it is refused
 	refusal   outcomeOfInput
 	violation *manifest.Violation
 	// signal is for the board, and streamed came by the stream.
@@ -74,9 +75,9 @@ func screen(m *manifest.Manifest, role string, intents [][]byte) []screened {
 		clean, kind, violation := m.CleanIntent(buffer[:0], raw)
 		switch {
 		case violation != nil:
-			out[i] = screened{refusal: invalid, violation: violation}
+			out[i] = screened{sent: clip(raw), refusal: invalid, violation: violation}
 		case !allows(m, kind, clean, role):
-			out[i] = screened{refusal: forbiddenRole}
+			out[i] = screened{sent: clip(clean), refusal: forbiddenRole}
 		default:
 			out[i], buffer = screened{text: string(clean), signal: kind.IsSignal()}, clean
 		}

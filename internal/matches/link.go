@@ -47,7 +47,8 @@ type link struct {
 	// boardsSeq is the last frame that the game has had boards for.
 	boardsSeq int64
 	// rulings counts those that this epoch has dealt with.
-	rulings int
+	rulings   int
+	stopwatch stopwatch
 }
 
 // listener is what one carrier has been told.
@@ -77,7 +78,10 @@ func newLink(cfg Config) link {
 	return l
 }
 
-func (l *link) send(c *pb.Command) { l.commands.add(c) }
+func (l *link) send(c *pb.Command) {
+	l.commands.add(c)
+	l.stopwatch.start(c)
+}
 
 // start tells the game to step, once in each epoch.
 func (l *link) start() {
@@ -139,5 +143,5 @@ func (l *link) close() {
 
 // unreachable reports whether a new command has no hope of a timely answer.
 func (m *Match) unreachable() bool {
-	return m.link.commands.full() || !m.cfg.Lockstep && time.Since(m.link.heard) > silenceLimit
+	return m.link.commands.full() || m.silent()
 }

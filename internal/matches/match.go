@@ -39,6 +39,8 @@ type Match struct {
 	rest      rest
 	record    record
 	withheld  withheldLog
+	notes     notebook
+	gauge     gauge
 	saver     saver
 	alarm     alarm
 	tick      int64
@@ -75,6 +77,7 @@ func New(cfg Config) *Match {
 		rest:      rest{stirred: time.Now(), silentSince: snap.SilentSince},
 		record:    record{stored: snap.Entries, incomplete: snap.Incomplete, paused: slices.Clone(snap.Paused)},
 		withheld:  snap.Withheld,
+		notes:     notebook{last: snap.Notes},
 		saver:     saver{results: make(chan saveResult, 1)},
 		tick:      snap.Tick,
 	}

@@ -26,6 +26,7 @@ type Checkpoint struct {
 	Episodes   []*pb.Episode
 	// Views are new shots, by team.
 	Views map[string][]Shot
+	Trace Trace
 	// Memories are policies' states, from a holder that is letting go.
 	Memories map[SeatID][]byte
 	// Sleep, if not 0, frees the match's lease, and says when it must be taken up again at the latest.
@@ -108,6 +109,7 @@ func (m *Match) checkpoint() Checkpoint {
 func (m *Match) beginSave(c Checkpoint) {
 	m.saver.due, m.saver.busy = time.Time{}, true
 	m.saver.begun++
+	c = m.traced(c)
 	m.background.Go(func() {
 		defer Contain(m.cfg.Log, func() { m.saver.results <- saveResult{err: ErrGone} })
 		ctx, cancel := context.WithTimeout(m.life, saveTimeout)
@@ -136,6 +138,7 @@ func (m *Match) saved(r saveResult) {
 	m.record.trim(len(r.Entries), r.Snapshot.Entries)
 	m.world.trim(r.Checkpoint)
 	m.trimViews(r.Views)
+	m.trimTrace(r.Trace)
 	m.sendRulings(len(r.Snapshot.Rulings))
 	m.link.durable, m.saver.stored = r.Snapshot.Seq, m.saver.begun
 	if m.saver.advanced != nil {

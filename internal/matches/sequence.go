@@ -49,22 +49,32 @@ type Scheduled struct {
 // Sequence hands the game a plan, all of it or none, and returns once the game holds it.
 func (m *Match) Sequence(ctx context.Context, req SequenceRequest) (Scheduled, error) {
 	return visit(ctx, m, req.Caller, func(s *seat) (result Scheduled, err error) {
+		var intents [][]byte
+		for _, step := range req.Steps {
+			intents = append(intents, step.Intents...)
+		}
+		defer func() { m.noteCall(SequenceLine, s, intents, err) }()
 		plan, acks, err := planSequence(m.cfg.Manifest, s.id, req)
 		if err != nil {
 			return result, err
 		}
 		if i := slices.IndexFunc(acks, func(a Ack) bool { return !a.OK }); i >= 0 {
+			m.notePlan(s, intents, acks)
 			return Scheduled{Code: acks[i].Code, Acks: acks}, nil
 		}
 		shown := showSequence(plan)
 		o := order{
 			key: req.Key, texts: []string{shown}, shown: func() string { return shown }, results: []outcomeOfInput{unanswered},
-			send: func(r *Receipt) { r.Results[0] = m.sendSequence(s, plan, r.ref(0)) },
+			send: func(r *Receipt) {
+				if r.Results[0] = m.sendSequence(s, plan, r.ref(0)); r.Results[0] != unanswered {
+					m.note(refusalNote(SequenceLine, s, sourceAgent, m.tick, shown, r.Results[0]), int64(max(1, len(acks))))
+				}
+			},
 		}
 		if len(req.Steps) > 0 {
 			o.kind = SequenceApproval // stopping needs no approval
 		}
-		results, err := m.place(ctx, s, o)
+		results, err := m.placeNoting(ctx, SequenceLine, s, o)
 		if err != nil {
 			return result, err
 		}

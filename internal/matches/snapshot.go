@@ -30,6 +30,8 @@ type Snapshot struct {
 	Standings  []TeamStanding `json:"standings"`
 	Withheld   []Withheld     `json:"withheld,omitempty"`
 	Seats      []SeatSnapshot `json:"seats"`
+	// Notes is the number of the last note.
+	Notes int64 `json:"notes,omitzero"`
 	// LetGo means that its holder left nothing unsaved.
 	LetGo bool `json:"letGo,omitzero"`
 	// Paused are the seats that the record last showed so.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/manifest"
 	"github.com/seatline/seatline/internal/policyrunner"
 )
@@ -129,6 +130,7 @@ func (m *Match) think(s *seat) {
 func (m *Match) takeThought(s *seat, t thought) {
 	s.policy.thinking = false
 	status := &s.policy.Status
+	failures := status.Errors + status.Timeouts
 	if violation, withheld := errors.AsType[*manifest.Violation](t.err); withheld {
 		m.withhold("observation", s.id, t.on.tick, violation)
 	} else if failure, failed := errors.AsType[*policyrunner.Error](t.err); failed {
@@ -143,6 +145,7 @@ func (m *Match) takeThought(s *seat, t thought) {
 			m.end(Interrupted)
 		}
 	}
+	m.noteThought(s, t, status.Errors+status.Timeouts > failures)
 	status.Fuel += t.fuel
 	status.Restarts += t.restarts
 	status.IntentsEmitted += int64(len(t.intents))
@@ -171,6 +174,7 @@ func (m *Match) takeThought(s *seat, t thought) {
 			continue
 		}
 		status.reject(refusal)
+		m.noteRefusal(s, sourcePolicy, in, refusal)
 		if in.refusal != "" {
 			status.LastInvalid = new(in.ack())
 		}
@@ -181,6 +185,10 @@ func (m *Match) takeThought(s *seat, t thought) {
 	case !m.link.commands.full():
 		for _, intent := range passed {
 			m.apply(s, sourcePolicy, intent, "", t.on.tick, max(m.ticksIn(policyIntentLife), s.feed.every))
+		}
+	default:
+		for _, intent := range passed {
+			m.noteRefusal(s, sourcePolicy, screened{text: intent}, outcomeOfInput(fault.GameUnreachable))
 		}
 	}
 	m.reconcile(s)

@@ -34,11 +34,13 @@ func (m *Match) takeUplink(from Carrier, up *pb.MatchUplink) {
 	if !l.attached {
 		close(l.met)
 	}
+	m.noteSilence()
 	l.heard, l.attached, m.rest.silentSince = time.Now(), true, time.Time{}
 	if err := m.readUplink(up); err != nil {
 		public := fault.From(err)
 		to.refusal = &pb.LinkError{Code: string(public.Code), Message: public.Message}
 		if public.Code == fault.BadFrame {
+			m.note(Note{Sort: Sort{Kind: LinkLine, Code: string(public.Code)}, Tick: m.tick, Detail: public.Message}, 1)
 			m.failJob(GuardFault)
 		}
 	}
@@ -90,6 +92,7 @@ func (m *Match) readUplink(up *pb.MatchUplink) error {
 		return fault.New(fault.BadFrame, "tick and oldest must be below 2^53")
 	case up.GetEpoch() == l.epoch:
 		l.commands.confirm(up.GetN())
+		m.timeTrip()
 	}
 	if l.frames.skipTo(up.GetOldest()) {
 		m.record.incomplete = true

@@ -33,6 +33,7 @@ var indices = regexp.MustCompile(`\[\d+\]`)
 // withhold tells the studio of an output that failed its schema: on the link once, and in the match's snapshot.
 func (m *Match) withhold(output string, seat SeatID, tick int64, v *manifest.Violation) {
 	m.saveSoon()
+	m.noteWithheld(output, seat, tick, v)
 	defer m.failJob(GuardFault)
 	place := indices.ReplaceAllString(v.Path, "")
 	for i, known := range m.withheld {

@@ -132,6 +132,30 @@ type Game struct {
 	CreatedAt time.Time
 }
 
+type GameCount struct {
+	StudioID string
+	Env      string
+	Game     string
+	Seconds  int32
+	Began    time.Time
+	ID       string
+	Applied  int64
+	Rejected int64
+	Withheld int64
+	Failures int64
+	Outages  int64
+	Trips    int64
+	TripSum  int64
+	TripMax  int64
+}
+
+type GameMilestone struct {
+	StudioID  string
+	Env       string
+	Game      string
+	Milestone int16
+}
+
 type LogKey struct {
 	StudioID  string
 	Env       string
@@ -216,6 +240,19 @@ type MatchLease struct {
 	Holder   *string
 	Epoch    int64
 	WakeAt   *time.Time
+}
+
+type MatchTrouble struct {
+	StudioID string
+	Env      string
+	Match    string
+	Game     string
+	Rejected int64
+	Withheld int64
+	Failures int64
+	Outages  int64
+	Latest   []byte
+	LatestAt time.Time
 }
 
 type Module struct {
@@ -490,6 +527,15 @@ type Tenure struct {
 	Guest      bool
 	Stint      []byte
 	Policies   []byte
+}
+
+type TraceNote struct {
+	StudioID string
+	Env      string
+	Match    string
+	Entry    int64
+	Number   int64
+	Note     []byte
 }
 
 type UsageReport struct {
