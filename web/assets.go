@@ -8,16 +8,22 @@ import (
 	"mime"
 	"net/http"
 	"path"
+
+	"github.com/go-chi/chi/v5"
 )
 
 //go:embed assets
 var files embed.FS
 
-var (
-	style  = NewAsset("site.css", files, "assets/base.css", "assets/layout.css", "assets/controls.css")
-	script = NewAsset("site.js", files, "assets/site.js")
-	icon   = NewAsset("icon.svg", files, "assets/icon.svg")
-)
+// Common are the assets that every page links.
+var Common = []*Asset{
+	NewAsset("icon.svg", files, "assets/icon.svg"),
+	NewAsset("site.css", files, "assets/base.css", "assets/layout.css", "assets/controls.css"),
+	NewAsset("site.js", files, "assets/site.js"),
+}
+
+// Modules are the scripts that others import, as "./stream.js".
+var Modules = []*Asset{NewAsset("stream.js", files, "assets/stream.js", "assets/morph.js")}
 
 // Asset is a file of our own, which browsers may keep until its content changes.
 type Asset struct {
@@ -42,9 +48,12 @@ func NewAsset(name string, from fs.FS, parts ...string) *Asset {
 func (a *Asset) url() string { return "/assets/" + a.name + "?v=" + a.version }
 
 // Assets serves those that pages name in [Page].
-func (p *Pages) Assets(assets ...*Asset) {
+func (p *Pages) Assets(assets ...*Asset) { ServeAssets(p.router, assets...) }
+
+// ServeAssets serves them to anyone.
+func ServeAssets(router chi.Router, assets ...*Asset) {
 	for _, a := range assets {
-		p.router.Get("/assets/"+a.name, func(w http.ResponseWriter, r *http.Request) {
+		router.Get("/assets/"+a.name, func(w http.ResponseWriter, r *http.Request) {
 			protect(w.Header())
 			w.Header().Set("Content-Type", mime.TypeByExtension(path.Ext(a.name)))
 			// During a deploy, another replica's page may ask for another version.

@@ -9,33 +9,32 @@ import (
 
 const sessionCookie = "seatline_session"
 
-func (v *Visit) secure() bool { return v.pages.PublicURL.Scheme == "https" }
+var playerJar = Jar{Form: "seatline_form", Session: sessionCookie, Prefix: "__Secure-"}
 
-// The prefix stops a page without TLS from planting the cookie.
-func (v *Visit) cookieName(name string) string {
-	if v.secure() {
-		return "__Secure-" + name
+func (x *Exchange) cookieName(name string) string {
+	if x.origin.secure {
+		return x.jar.Prefix + name
 	}
 	return name
 }
 
 // Cookie is empty if the browser sent none of that name, or several: then one was planted by a sibling domain.
-func (v *Visit) Cookie(name string) string {
-	if sent := v.R.CookiesNamed(v.cookieName(name)); len(sent) == 1 {
+func (x *Exchange) Cookie(name string) string {
+	if sent := x.R.CookiesNamed(x.cookieName(name)); len(sent) == 1 {
 		return sent[0].Value
 	}
 	return ""
 }
 
 // SetCookie keeps a value for a path. A life of 0 is until the browser closes, and an empty value removes it.
-func (v *Visit) SetCookie(name, value, path string, life time.Duration) {
+func (x *Exchange) SetCookie(name, value, path string, life time.Duration) {
 	if value == "" {
 		life = -time.Second
 	}
 	// Lax, since a player arrives from their harness or their provider, and must arrive signed in.
-	http.SetCookie(v.W, &http.Cookie{
-		Name: v.cookieName(name), Value: value, Path: path, MaxAge: int(life.Seconds()),
-		HttpOnly: true, Secure: v.secure(), SameSite: http.SameSiteLaxMode,
+	http.SetCookie(x.W, &http.Cookie{
+		Name: x.cookieName(name), Value: value, Path: path, MaxAge: int(life.Seconds()),
+		HttpOnly: true, Secure: x.origin.secure, SameSite: http.SameSiteLaxMode,
 	})
 }
 

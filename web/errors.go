@@ -35,13 +35,21 @@ func Sentence(err error) string {
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(message[size:], ".") + "."
 }
 
-func (v *Visit) fail(err error) {
-	page, level := Page{Title: "That did not work", Status: Status(err)}, slog.LevelDebug
+// ErrorTitle heads the page that answers with an error's status.
+func ErrorTitle(status int) string {
 	switch {
-	case page.Status == http.StatusNotFound:
-		page.Title = "That is not available"
-	case page.Status >= http.StatusInternalServerError && v.Context().Err() == nil:
-		page.Title, level = "Something went wrong", slog.LevelError
+	case status == http.StatusNotFound:
+		return "That is not available"
+	case status >= http.StatusInternalServerError:
+		return "Something went wrong"
+	}
+	return "That did not work"
+}
+
+func (v *Visit) fail(err error) {
+	page, level := Page{Title: ErrorTitle(Status(err)), Status: Status(err)}, slog.LevelDebug
+	if page.Status >= http.StatusInternalServerError && v.Context().Err() == nil {
+		level = slog.LevelError
 	}
 	// The query can hold a secret.
 	v.pages.Log.Log(v.Context(), level, "a page failed", "path", v.R.URL.Path, "error", err)

@@ -17,44 +17,49 @@ const (
 	TokenHeader = "X-CSRF-Token"
 )
 
-const (
-	formCookie   = "seatline_form"
-	maxFormBytes = 256 << 10
-)
+const maxFormBytes = 256 << 10
 
 var errForged = fault.New(fault.Forbidden, "that form is out of date or did not come from this page, so nothing was changed; go back, reload the page and try again")
 
-// Token proves that a form came from a page that this browser was shown, as the player that it is now.
-func (v *Visit) Token() string {
-	if v.token == "" {
-		key := v.Cookie(formCookie)
+// Token proves that a form came from a page that this browser was shown, as whoever it is now.
+func (x *Exchange) Token() string {
+	if x.token == "" {
+		key := x.Cookie(x.jar.Form)
 		if key == "" {
 			key = rand.Text()
-			v.SetCookie(formCookie, key, v.Path(""), 0)
+			x.SetCookie(x.jar.Form, key, x.jar.Path, 0)
 		}
 		mac := hmac.New(sha256.New, []byte(key))
-		mac.Write([]byte(v.Cookie(sessionCookie)))
-		v.token = hex.EncodeToString(mac.Sum(nil))
+		mac.Write([]byte(x.Cookie(x.jar.Session)))
+		x.token = hex.EncodeToString(mac.Sum(nil))
 	}
-	return v.token
+	return x.token
 }
 
-// checkForm also parses it, into R.PostForm.
-func (v *Visit) checkForm() error {
-	if v.R.Method == http.MethodGet {
-		return nil
-	}
-	if err := v.pages.origins.Check(v.R); err != nil {
-		return errForged.Because(err)
-	}
-	v.R.Body = http.MaxBytesReader(v.W, v.R.Body, maxFormBytes)
-	if err := v.R.ParseForm(); err != nil {
+// ReadForm parses a form into R.PostForm, with no check of where it came from.
+func (x *Exchange) ReadForm() error {
+	x.R.Body = http.MaxBytesReader(x.W, x.R.Body, maxFormBytes)
+	if err := x.R.ParseForm(); err != nil {
 		return fault.New(fault.Invalid, "the form is damaged, or is over %d KiB", maxFormBytes>>10).Because(err)
 	}
-	if v.Cookie(formCookie) == "" {
+	return nil
+}
+
+// CheckForm refuses a form that one of our pages did not send, and reads any other.
+func (x *Exchange) CheckForm() error {
+	if x.R.Method == http.MethodGet {
+		return nil
+	}
+	if err := x.origin.protection.Check(x.R); err != nil {
+		return errForged.Because(err)
+	}
+	if err := x.ReadForm(); err != nil {
+		return err
+	}
+	if x.Cookie(x.jar.Form) == "" {
 		return fault.New(fault.Forbidden, "this page needs cookies; allow them, then go back and reload it")
 	}
-	if sent := cmp.Or(v.R.PostForm.Get(TokenField), v.R.Header.Get(TokenHeader)); !hmac.Equal([]byte(sent), []byte(v.Token())) {
+	if sent := cmp.Or(x.R.PostForm.Get(TokenField), x.R.Header.Get(TokenHeader)); !hmac.Equal([]byte(sent), []byte(x.Token())) {
 		return errForged
 	}
 	return nil

@@ -26,8 +26,8 @@ type Config struct {
 // Pages is where each page is mounted.
 type Pages struct {
 	Config
-	router  chi.Router
-	origins *http.CrossOriginProtection
+	router chi.Router
+	origin *Origin
 }
 
 // Handler answers one visit. If it returns an error, it must have written nothing.
@@ -35,10 +35,10 @@ type Handler func(*Visit) error
 
 // New serves the shared assets on r, and will mount pages there. One of chi's ClientIP middlewares must be on r.
 func New(r chi.Router, cfg Config) (*Pages, error) {
-	p := &Pages{Config: cfg, router: r, origins: http.NewCrossOriginProtection()}
-	p.Assets(style, script, icon)
-	// A proxy may have changed Host.
-	return p, p.origins.AddTrustedOrigin(cfg.PublicURL.Scheme + "://" + cfg.PublicURL.Host)
+	ServeAssets(r, Common...)
+	ServeAssets(r, Modules...)
+	origin, err := NewOrigin(cfg.PublicURL)
+	return &Pages{Config: cfg, router: r, origin: origin}, err
 }
 
 // Public mounts a page under every game's path. Any method but GET needs the visit's form token.
@@ -47,7 +47,7 @@ func (p *Pages) Public(method, page string, h Handler) {
 		if err := v.Enter(chi.URLParam(v.R, "game")); err != nil {
 			return err
 		}
-		if err := v.checkForm(); err != nil {
+		if err := v.CheckForm(); err != nil {
 			return err
 		}
 		return h(v)
@@ -73,8 +73,7 @@ func (p *Pages) Callback(pattern string, h Handler) { p.mount(http.MethodGet, pa
 
 func (p *Pages) mount(method, pattern string, h Handler) {
 	p.router.MethodFunc(method, pattern, func(w http.ResponseWriter, r *http.Request) {
-		protect(w.Header())
-		v := &Visit{W: w, R: r, pages: p}
+		v := &Visit{Exchange: p.origin.Begin(w, r, playerJar), pages: p}
 		err := v.locate()
 		if err == nil {
 			err = h(v)

@@ -44,19 +44,28 @@ func (v *Visit) Render(page Page, body templ.Component) error {
 	// Our own colours will do if the studio's cannot be read, as on the page that says so.
 	branding, _ := v.pages.SignIn.Branding(v.Context(), v.Site.Tenant)
 	colours := theme.CSS(branding.GetAccent(), branding.GetDarkAccent())
+	digest := sha256.Sum256([]byte(colours))
+	policy := " 'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'"
+	if !page.Leaves {
+		policy += OwnForms
+	}
+	return v.WritePage(page.Status, policy, layout(v, page, colours, body))
+}
+
+// OwnForms is the part of a policy that keeps forms to this origin.
+const OwnForms = "; form-action 'self'"
+
+// WritePage writes a document, or nothing if it fails. Its CSP allows only our own assets, and
+// ends with style-src and then morePolicy.
+func (x *Exchange) WritePage(status int, morePolicy string, document templ.Component) error {
 	var out bytes.Buffer
-	if err := layout(v, page, colours, body).Render(v.Context(), &out); err != nil {
+	if err := document.Render(x.Context(), &out); err != nil {
 		return err
 	}
-	digest := sha256.Sum256([]byte(colours))
-	policy := basePolicy + "; script-src 'self'; connect-src 'self'; img-src 'self'; style-src 'self' 'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'"
-	if !page.Leaves {
-		policy += "; form-action 'self'"
-	}
-	v.W.Header().Set("Content-Security-Policy", policy)
-	v.W.Header().Set("Content-Type", "text/html; charset=utf-8")
-	v.W.WriteHeader(cmp.Or(page.Status, http.StatusOK))
-	_, _ = out.WriteTo(v.W) // the visitor has gone
+	x.W.Header().Set("Content-Security-Policy", basePolicy+"; script-src 'self'; connect-src 'self'; img-src 'self'; style-src 'self'"+morePolicy)
+	x.W.Header().Set("Content-Type", "text/html; charset=utf-8")
+	x.W.WriteHeader(cmp.Or(status, http.StatusOK))
+	_, _ = out.WriteTo(x.W) // the visitor has gone
 	return nil
 }
 

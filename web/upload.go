@@ -19,15 +19,24 @@ func (p *Pages) Upload(page string, limit int64, h Handler) {
 		if v.Player == nil {
 			return v.Redirect(SignInPage(v.Here()))
 		}
-		if strings.HasPrefix(v.R.Header.Get("Content-Type"), "multipart/") {
-			v.R.Body = http.MaxBytesReader(v.W, v.R.Body, limit)
-			if err := v.R.ParseMultipartForm(limit); err != nil {
-				return fault.New(fault.Invalid, "the upload is damaged, or is over %d MiB", limit>>20).Because(err)
-			}
+		if err := v.ReadFiles(limit); err != nil {
+			return err
 		}
-		if err := v.checkForm(); err != nil {
+		if err := v.CheckForm(); err != nil {
 			return err
 		}
 		return h(v)
 	})
+}
+
+// ReadFiles parses a multipart form of up to limit bytes, in memory. It leaves any other body alone.
+func (x *Exchange) ReadFiles(limit int64) error {
+	if !strings.HasPrefix(x.R.Header.Get("Content-Type"), "multipart/") {
+		return nil
+	}
+	x.R.Body = http.MaxBytesReader(x.W, x.R.Body, limit)
+	if err := x.R.ParseMultipartForm(limit); err != nil {
+		return fault.New(fault.Invalid, "the upload is damaged, or is over %d MiB", limit>>20).Because(err)
+	}
+	return nil
 }

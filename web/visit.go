@@ -1,15 +1,12 @@
 package web
 
 import (
-	"context"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"strings"
 
 	"github.com/go-chi/chi/v5"
-	"github.com/go-chi/chi/v5/middleware"
 
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/manifest"
@@ -22,8 +19,7 @@ var pageShape = regexp.MustCompile(`^([\w-][\w/-]{0,200})?(\?[\w=&%.+~-]{0,1000}
 
 // Visit is one request for one page.
 type Visit struct {
-	W    http.ResponseWriter
-	R    *http.Request
+	Exchange
 	Site tenants.Site
 	// Game is the promoted version.
 	Game *manifest.Manifest
@@ -31,14 +27,7 @@ type Visit struct {
 	Player *signin.Player
 
 	pages *Pages
-	token string
 }
-
-// Context is the request's.
-func (v *Visit) Context() context.Context { return v.R.Context() }
-
-// Address is the visitor's, as far as trusted proxies tell.
-func (v *Visit) Address() netip.Addr { return middleware.GetClientIPAddr(v.Context()) }
 
 func (v *Visit) locate() (err error) {
 	v.Site, err = v.pages.Tenants.Locate(v.Context(), chi.URLParam(v.R, "studio"))
@@ -54,6 +43,7 @@ func (v *Visit) Enter(game string) error {
 		return err
 	}
 	v.Game = promoted.Manifest
+	v.jar.Path = v.Path("")
 	player, err := v.pages.SignIn.Identify(v.Context(), v.Cookie(sessionCookie))
 	if fault.Is(err, fault.BadToken) {
 		return nil
@@ -100,10 +90,3 @@ func WithNext(page, next string) string {
 
 // Redirect goes to one of this game's pages.
 func (v *Visit) Redirect(page string) error { return v.Leave(v.Path(page)) }
-
-// Leave goes to any URL. It is a 303, so that no form is sent on.
-func (v *Visit) Leave(to string) error {
-	v.W.Header().Set("Location", to)
-	v.W.WriteHeader(http.StatusSeeOther)
-	return nil
-}

@@ -120,7 +120,11 @@ func (a API) Run(ctx context.Context) error {
 	}
 	r.mountAgents()
 	r.mountStudios()
-	if err := cmp.Or(r.mountPlayers(), r.mountConsole()); err != nil {
+	if err := r.mountPlayers(); err != nil {
+		return err
+	}
+	handler, err := r.mountConsole()
+	if err != nil {
 		return err
 	}
 	mux := r.mux
@@ -136,5 +140,5 @@ func (a API) Run(ctx context.Context) error {
 	if a.Fallback != nil {
 		mux.NotFound(a.Fallback.ServeHTTP)
 	}
-	return serve(ctx, a.Listener, mux, &http.HTTP2Config{SendPingTimeout: idlePing}, a.Log)
+	return serve(ctx, a.Listener, handler, &http.HTTP2Config{SendPingTimeout: idlePing}, a.Log)
 }

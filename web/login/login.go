@@ -55,7 +55,7 @@ func (l login) offer(v *web.Visit, c choices, status int) error {
 	if err != nil {
 		return err
 	}
-	c.next, c.openID, c.dev = next(v), provider != nil, l.dev && direct(v.R)
+	c.next, c.openID, c.dev = next(v), provider != nil, l.dev && web.Direct(v.R)
 	return v.Render(web.Page{Title: "Sign in", Status: status}, signInPage(v, c))
 }
 

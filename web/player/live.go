@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"net/http"
 	"slices"
 	"time"
 
@@ -25,7 +23,8 @@ const (
 	leastRest                      = 250 * time.Millisecond
 	// The roster is the dear part of a reading, so with no wake-up it is kept for this long.
 	rosterAge = 5 * time.Second
-	writeWait = 10 * time.Second
+	// maxStreams is for one owner in one game.
+	maxStreams = 4
 )
 
 // ending is a reason to end a stream for good, in words for the player. After any other, the script opens a new one.
@@ -66,12 +65,11 @@ func (s *site) live(v *web.Visit) error {
 		v.Token() // It may set a cookie.
 	}
 	v.W.Header().Set("Content-Type", "text/event-stream")
-	v.W.Header().Set("X-Accel-Buffering", "no")
 	if v.Player != nil {
 		err = st.run()
 	}
 	if why, ok := errors.AsType[ending](err); ok {
-		_ = st.send("event: end\ndata: " + string(why) + "\n\n") // the visitor has gone
+		_ = st.SendEvents("event: end\ndata: " + string(why) + "\n\n") // the visitor has gone
 	} else if fault.Is(err, fault.Internal) {
 		s.log.Warn("a player's event stream broke", "error", err)
 	}
@@ -83,7 +81,7 @@ func (st *stream) run() error {
 	ctx, end := context.WithCancelCause(st.Context())
 	defer end(nil)
 	defer context.AfterFunc(st.stopping, func() { end(nil) })()
-	defer st.streams.join(ownerKey(st.Player.Owner), func() { end(displaced) })()
+	defer st.streams.Join(ownerKey(st.Player.Owner), func() { end(displaced) })()
 	st.R = st.R.WithContext(ctx)
 	woken, unwatch := st.ephemeral.Watch(commanders.Topic(st.Site.Tenant, st.asked))
 	defer unwatch()
@@ -94,7 +92,7 @@ func (st *stream) run() error {
 			return err
 		}
 		// The comment keeps proxies from closing a quiet stream.
-		if err != nil || st.send(events+":\n\n") != nil {
+		if err != nil || st.SendEvents(events+":\n\n") != nil {
 			break
 		}
 		rested := time.After(st.rest())
@@ -166,17 +164,4 @@ func (st *stream) rest() time.Duration {
 		return busyRest
 	}
 	return idleRest
-}
-
-func (st *stream) send(text string) error {
-	out := http.NewResponseController(st.W)
-	// HTTP/2 ends a stream at its deadline even if nothing is being written.
-	defer out.SetWriteDeadline(time.Time{}) //nolint:errcheck // the next write fails too
-	if err := out.SetWriteDeadline(time.Now().Add(writeWait)); err != nil {
-		return err
-	}
-	if _, err := io.WriteString(st.W, text); err != nil {
-		return err
-	}
-	return out.Flush()
 }

@@ -39,12 +39,12 @@ type site struct {
 	ephemeral *ephemeral.Backend
 	stopping  context.Context
 	log       *slog.Logger
-	streams   streams
+	streams   web.Streams
 }
 
 // Mount adds the page. Its event streams end when stopping does.
 func Mount(stopping context.Context, pages *web.Pages, rosters *owners.Service, backend *ephemeral.Backend) {
-	s := &site{owners: rosters, ephemeral: backend, stopping: stopping, log: pages.Log}
+	s := &site{owners: rosters, ephemeral: backend, stopping: stopping, log: pages.Log, streams: web.Streams{Max: maxStreams}}
 	pages.Assets(assets...)
 	const commander = "commanders/{commander}"
 	for page, tab := range map[string]string{

@@ -40,6 +40,21 @@ type Attestation struct {
 	AttestedAt time.Time
 }
 
+type AuditEntry struct {
+	StudioID    string
+	ID          string
+	At          time.Time
+	Environment string
+	Game        string
+	Actor       string
+	ActorName   string
+	Address     string
+	Section     string
+	Action      string
+	Target      string
+	Outcome     *string
+}
+
 type Authorization struct {
 	StudioID       string
 	Env            string
@@ -281,6 +296,39 @@ type OpenidProvider struct {
 	SealedSecret []byte
 	OwnerClaim   string
 	Scopes       []string
+}
+
+type Operator struct {
+	StudioID            string
+	ID                  string
+	Name                string
+	Role                string
+	KeyDigest           []byte
+	Issuer              *string
+	Subject             *string
+	InvitationDigest    []byte
+	InvitationExpiresAt *time.Time
+	CreatedAt           time.Time
+	SignedInAt          *time.Time
+}
+
+type OperatorSession struct {
+	StudioID  string
+	Digest    []byte
+	Operator  string
+	ExpiresAt time.Time
+}
+
+type OperatorToken struct {
+	StudioID  string
+	Env       string
+	ID        string
+	Name      string
+	Role      string
+	Digest    []byte
+	Hint      string
+	CreatedBy string
+	CreatedAt time.Time
 }
 
 type OwnerSession struct {
