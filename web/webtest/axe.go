@@ -8,21 +8,24 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"sync"
 
-	cdpruntime "github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
 // axeSource installs this folder's package.json, the first time.
 var axeSource = sync.OnceValues(func() ([]byte, error) {
-	_, here, _, _ := runtime.Caller(0)
-	file := filepath.Join(filepath.Dir(here), "node_modules", "axe-core", "axe.min.js")
+	module, err := exec.CommandContext(context.Background(), "go", "env", "GOMOD").Output()
+	if err != nil {
+		return nil, err
+	}
+	here := filepath.Join(filepath.Dir(string(module)), "web", "webtest")
+	file := filepath.Join(here, "node_modules", "axe-core", "axe.min.js")
 	if _, err := os.Stat(file); err != nil {
 		install := exec.CommandContext(context.Background(), "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
-		install.Dir = filepath.Dir(here)
+		install.Dir = here
 		if out, err := install.CombinedOutput(); err != nil {
 			return nil, fmt.Errorf("install axe-core: %w: %s", err, out)
 		}
@@ -40,7 +43,7 @@ func (b *Browser) Axe() string {
 	source, err := axeSource()
 	require.NoError(b.t, err)
 	awaited := true
-	result := Call(b, cdpruntime.Evaluate, cdpruntime.EvaluateParams{Expression: string(source) + "\n" + runAxe + ".then((found) => { window.axeFound = found; })", AwaitPromise: &awaited})
+	result := Call(b, runtime.Evaluate, runtime.EvaluateParams{Expression: string(source) + "\n" + runAxe + ".then((found) => { window.axeFound = found; })", AwaitPromise: &awaited})
 	require.Nil(b.t, result.ExceptionDetails)
 	return Eval[string](b, "axeFound")
 }
