@@ -39,6 +39,8 @@ var rules = []rule{
 	{"internal/agentapi", "internal/(owners|signin)", "an agent's credential must have no path to an owner's calls"},
 	{"sdk|examples", "internal", "a studio builds these outside this module"},
 	{"cmd/(api|worker)", "examples|internal/(dev|store/embedded)", "the service has no game and no database of its own"},
+	{"cmd/(api|worker|seatline)|internal/runner/(model|script)|internal/runner$", "github.com/(anthropics|openai)",
+		"no model's key belongs near the service, and the providers' SDKs take minutes to compile; only seatline-agent links them"},
 	{"cmd", "testing|github.com/stretchr|pgregory.net|go.uber.org/goleak|(internal|e2e)/.*test", "test helpers stay out of binaries"},
 }
 

@@ -17,6 +17,7 @@ type Config struct {
 	// Token is a commander's or a seat's. Without one, the player signs in.
 	Token string
 	// Folder holds the profiles, and Profile tells apart several commanders of one game.
+	// With a Token and no Folder, a pin lasts only as long as its session.
 	Folder, Profile string
 	// Channel wakes Claude Code when the game needs its agent.
 	Channel bool
@@ -34,9 +35,14 @@ type upstream struct {
 	updated chan struct{}
 }
 
+// Private reports whether a secret may be sent to an address: it is on https, or on this machine.
+func Private(address *url.URL) bool {
+	host := address.Hostname()
+	return address.Scheme == "https" && host != "" || address.Scheme == "http" && (host == "localhost" || net.ParseIP(host).IsLoopback())
+}
+
 func (c Config) dial(ctx context.Context, accept string, mayAsk bool) (*upstream, error) {
-	address, err := url.Parse(c.URL)
-	if err != nil || address.Scheme != "https" && (address.Scheme != "http" || address.Hostname() != "localhost" && !net.ParseIP(address.Hostname()).IsLoopback()) {
+	if address, err := url.Parse(c.URL); err != nil || !Private(address) {
 		return nil, errors.New("--url must be the game's MCP URL, on https unless it is on this machine")
 	}
 	signIn, err := c.newSignIn()
@@ -67,6 +73,28 @@ func (c Config) dial(ctx context.Context, accept string, mayAsk bool) (*upstream
 		return nil, errors.Join(err, up.Close())
 	}
 	return up, nil
+}
+
+// call passes on nothing that comes from another surface than the pinned one.
+func (up *upstream) call(ctx context.Context, tool string, arguments any) (*mcp.CallToolResult, error) {
+	result, err := up.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments, Meta: mcp.Meta{hashKey: up.hash}})
+	if err != nil {
+		return nil, err
+	}
+	if result.Meta[hashKey] != up.hash {
+		return nil, ErrChanged
+	}
+	result.Meta = mcp.Meta{hashKey: up.hash} // the rest is about this session
+	return result, nil
+}
+
+// explainChange opens a new session, whose refusal says what has changed.
+func (c Config) explainChange(ctx context.Context) error {
+	again, err := c.dial(ctx, "", false)
+	if err == nil {
+		err = errors.Join(ErrChanged, again.Close())
+	}
+	return err
 }
 
 func ring(bell chan struct{}) {
@@ -104,13 +132,9 @@ func (c Config) Serve(ctx context.Context, harness mcp.Transport) error {
 	for _, tool := range up.tools {
 		server.AddTool(tool, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			defer wakes.calling()()
-			result, err := up.CallTool(ctx, &mcp.CallToolParams{Name: tool.Name, Arguments: req.Params.Arguments, Meta: mcp.Meta{hashKey: up.hash}})
-			if err == nil && result.Meta[hashKey] != up.hash {
+			result, err := up.call(ctx, tool.Name, req.Params.Arguments)
+			if errors.Is(err, ErrChanged) {
 				stop(ErrChanged)
-				return nil, ErrChanged
-			}
-			if err == nil {
-				result.Meta = mcp.Meta{hashKey: up.hash} // the rest is about the other session
 			}
 			return result, err
 		})
@@ -121,10 +145,5 @@ func (c Config) Serve(ctx context.Context, harness mcp.Transport) error {
 	if !errors.Is(context.Cause(serving), ErrChanged) {
 		return err
 	}
-	// A new session says what has changed.
-	again, err := c.dial(ctx, "", false)
-	if err == nil {
-		err = errors.Join(ErrChanged, again.Close())
-	}
-	return err
+	return c.explainChange(ctx)
 }

@@ -18,6 +18,11 @@ import (
 
 const consentWait = 10 * time.Minute
 
+var (
+	errToken   = errors.New("the service refused SEATLINE_TOKEN for this URL; make a new token, or unset it to sign in")
+	errRevoked = errors.New("the owner has ended this connection; `seatline-agent connect` makes a new one")
+)
+
 // stored is the profile's token. It is read and refreshed under the profile's lock, so that bridges
 // which share it never present a refresh token that another has spent.
 type stored struct{ Config }
@@ -45,7 +50,7 @@ func (f fixed) TokenSource(context.Context) (oauth2.TokenSource, error) {
 }
 
 func (fixed) Authorize(_ context.Context, _ *http.Request, refusal *http.Response) error {
-	return errors.Join(errors.New("the service refused SEATLINE_TOKEN for this URL; make a new token, or unset it to sign in"), refusal.Body.Close())
+	return errors.Join(errToken, refusal.Body.Close())
 }
 
 // signIn sends the player's browser to the consent page whenever the service asks for it.
@@ -95,7 +100,7 @@ func (s *signIn) handler() (auth.OAuthHandler, error) {
 func (s *signIn) ask(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
 	consent, err := url.Parse(args.URL)
 	if err != nil || !s.allowed.Swap(false) {
-		return nil, cmp.Or(err, errors.New("the owner has ended this connection; `seatline-agent connect` makes a new one"))
+		return nil, cmp.Or(err, errRevoked)
 	}
 	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Any page can call a loopback port, so only the answer to our own request counts.

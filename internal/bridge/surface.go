@@ -86,6 +86,9 @@ var ErrChanged = errors.New("the game has changed what your agent reads")
 
 // pin stores the first surface that it is shown. Another is refused with its changes, unless accept is its hash.
 func (c Config) pin(now *surface, accept string) error {
+	if c.Folder == "" {
+		return nil
+	}
 	return c.edit(func(p *profile) error {
 		if p.Pinned != nil && accept != now.Hash {
 			if changes := now.changesFrom(p.Pinned); len(changes) > 0 {

@@ -1,0 +1,123 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/internal/bridge"
+	"github.com/seatline/seatline/internal/runner/model"
+)
+
+// Series is where a model entrant takes its tasks.
+type Series struct {
+	// Service has the service's URL and the entrant's token.
+	Service bridge.Config
+	// Limits bound all the tasks together. One that might pass them is not begun, so they change no result.
+	Limits Limits
+	// Ended hears of each task that was begun.
+	Ended func(Summary)
+}
+
+// Serve does a series' tasks, each in a conversation of its own, until there are no more or ctx ends.
+func (r Runner) Serve(ctx context.Context, series Series) error {
+	if err := r.Check(series.Limits); err != nil {
+		return err
+	}
+	desk, err := r.newDesk(series.Service)
+	if err != nil {
+		return err
+	}
+	var spent Limits
+	for began := time.Now(); ctx.Err() == nil; {
+		task, err := desk.take(ctx)
+		if task == nil {
+			return err
+		}
+		job, game, err := r.accept(task, series.Service, desk.origin)
+		if spent.Time = time.Since(began); err == nil {
+			err = series.Limits.cover(spent, job.Limits)
+		}
+		if err != nil {
+			return fmt.Errorf("%w; the task stays open", err)
+		}
+		r.say("Task %s: %s.", task.GetId(), task.GetKind())
+		summary, err := r.do(ctx, desk, task.GetId(), game, job)
+		series.Ended(summary)
+		if err != nil {
+			return fmt.Errorf("%w; the task stays open", err)
+		}
+		spent.Tokens, spent.CostUSD = spent.Tokens+summary.charged.Tokens, spent.CostUSD+summary.charged.CostUSD
+	}
+	return nil
+}
+
+// accept makes a job of a task, or says why this runner must not do it.
+func (r Runner) accept(task *pb.Task, game bridge.Config, origin *url.URL) (Job, bridge.Config, error) {
+	// The series has frozen its game, so no pin is kept.
+	game.URL, game.Token, game.Folder = task.GetMcpUrl(), task.GetToken(), ""
+	game.HTTP = &http.Client{Transport: game.HTTP.Transport, CheckRedirect: stay}
+	job := Job{Authoring: task.GetKind() == "author", Brief: task.GetBrief(), Limits: Limits{
+		Tokens: task.GetMaxTokens(), CostUSD: task.GetMaxCostUsd(), Time: max(time.Millisecond, time.Duration(task.GetSecondsLeft()*float64(time.Second))),
+	}}
+	if used := task.GetUsed(); used.GetModelCalls() > 0 {
+		job.earlier = &Usage{ModelCalls: used.GetModelCalls(), InputTokens: used.InputTokens, OutputTokens: used.OutputTokens, CostUSD: used.CostUsd}
+		r.say("The task has used %s before. An unknown figure counts against its limits as the most that it could be.", job.earlier)
+	}
+	switch address, err := url.Parse(game.URL); {
+	case task.GetModel() != r.Model:
+		return job, game, fmt.Errorf("the series wants the model %q, and this runner has %q", task.GetModel(), r.Model)
+	case err != nil || address.Scheme != origin.Scheme || address.Host != origin.Host:
+		return job, game, fmt.Errorf("the task's game is at %q, which is not the origin of --series, so its token is not sent there", game.URL)
+	case game.Token == "" || !job.Authoring && task.GetKind() != "play":
+		return job, game, fmt.Errorf("this runner does not understand a task of kind %q; update it", task.GetKind())
+	}
+	return job, game, r.Check(job.Limits)
+}
+
+// cover checks that a task would stay within the limits even if it used all of its own.
+func (l Limits) cover(spent, task Limits) error {
+	switch {
+	case l.Tokens > 0 && (task.Tokens == 0 || spent.Tokens+task.Tokens > l.Tokens):
+		return errors.New("the next task could pass --max-tokens")
+	case l.CostUSD > 0 && (task.CostUSD == 0 || spent.CostUSD+task.CostUSD > l.CostUSD):
+		return errors.New("the next task could pass --max-cost")
+	case l.Time > 0 && spent.Time+task.Time > l.Time:
+		return errors.New("the next task could pass --max-time")
+	}
+	return nil
+}
+
+func (r Runner) do(ctx context.Context, desk *desk, task string, game bridge.Config, job Job) (Summary, error) {
+	closed := &stop{Closed, "the series has ended the task"}
+	job.report = func(ctx context.Context, total Usage) error {
+		ended, err := desk.report(ctx, task, total, "")
+		if ended {
+			return closed
+		}
+		return err
+	}
+	summary, err := r.Run(ctx, game, job)
+	summary.Task = task
+	// Every call of the model has been reported, so an interrupted task can be taken up again as it is.
+	if summary.Ending == Interrupted || summary.Ending == Closed {
+		return summary, nil
+	}
+	ending := summary.Ending
+	if err != nil {
+		ending = ""
+	}
+	ctx, cancel := lastWord(ctx)
+	defer cancel()
+	ended, unheard := desk.report(ctx, task, summary.Usage, ending)
+	// A task's token dies with it, which the game's tools show as a failure.
+	if _, providers := errors.AsType[*model.Error](err); err != nil && ended && !providers {
+		summary.Ending, summary.Reason, err = Closed, closed.reason, nil
+	}
+	return summary, cmp.Or(err, unheard)
+}
