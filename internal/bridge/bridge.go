@@ -26,6 +26,8 @@ type Config struct {
 	HTTP *http.Client
 }
 
+var errURL = errors.New("--url must be the game's MCP URL, on https unless it is on this machine")
+
 // upstream is a session with a game whose surface is the pinned one.
 type upstream struct {
 	*mcp.ClientSession
@@ -43,7 +45,7 @@ func Private(address *url.URL) bool {
 
 func (c Config) dial(ctx context.Context, accept string, mayAsk bool) (*upstream, error) {
 	if address, err := url.Parse(c.URL); err != nil || !Private(address) {
-		return nil, errors.New("--url must be the game's MCP URL, on https unless it is on this machine")
+		return nil, errURL
 	}
 	signIn, err := c.newSignIn()
 	if err != nil {

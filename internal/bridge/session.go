@@ -25,6 +25,9 @@ type Session struct {
 // Dial signs in and checks the pin, as Serve does.
 func (c Config) Dial(ctx context.Context) (*Session, error) {
 	up, err := c.dial(ctx, "", true)
+	if err != nil && c.Token != "" {
+		err = lost(err) // without one, another try could open the browser again
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +68,7 @@ func (s *Session) Close() {
 
 // lost marks an error as [ErrLost], unless it is final.
 func lost(err error) error {
-	for _, final := range []error{errToken, errRevoked} {
+	for _, final := range []error{errToken, errRevoked, errURL} {
 		if errors.Is(err, final) {
 			return final
 		}

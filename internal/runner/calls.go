@@ -19,10 +19,22 @@ const (
 	callTimeout = 70 * time.Second
 	// maxUnconfirmed is how often an act is repeated while the game has not answered it.
 	maxUnconfirmed = 2
+	maxRedials     = 3
 )
 
 // keyed are the tools that act once for each key.
 var keyed = []string{"game_act", "game_sequence"}
+
+// dial tries for only a few seconds, since a wrong address looks the same as an outage.
+func (c *conversation) dial(ctx context.Context, game bridge.Config) (err error) {
+	for failures := 1; ; failures++ {
+		if c.session, err = game.Dial(ctx); !errors.Is(err, bridge.ErrLost) || failures > maxRedials || ctx.Err() != nil {
+			return err
+		}
+		c.say("Trying to connect again: %v", err)
+		pause(ctx, backoff(failures))
+	}
+}
 
 // perform makes a turn's calls in order.
 func (c *conversation) perform(ctx context.Context, turn *model.Turn) error {
@@ -102,7 +114,7 @@ func (c *conversation) call(ctx context.Context, name string, arguments object) 
 		default:
 			return text, refused, err
 		}
-		c.sleep(ctx, wait)
+		pause(ctx, wait)
 	}
 }
 

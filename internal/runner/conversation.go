@@ -38,7 +38,7 @@ func (c *conversation) run(ctx context.Context, game bridge.Config) (err error) 
 		ctx, cancel = context.WithTimeoutCause(ctx, c.job.Limits.Time, timeUp)
 		defer cancel()
 	}
-	if c.session, err = game.Dial(ctx); err == nil {
+	if err = c.dial(ctx, game); err == nil {
 		defer c.session.Close()
 		err = c.open(ctx)
 	}

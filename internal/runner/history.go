@@ -15,7 +15,7 @@ const (
 	// framing is for the tokens that wrap a message, a call or a tool.
 	framing = 40
 
-	droppedNote = "Earlier turns were dropped here to save room. Call game_observe for the present state."
+	droppedNote = "Earlier turns were dropped here to save room. Call game_observe for the present state, and read again any topic that you miss."
 	cutMark     = "… [cut to fit your context; ask for less]"
 )
 
@@ -84,6 +84,7 @@ func (h *history) shorten(room int64) bool {
 		kept.Text = noReply
 	}
 	if from > 0 {
+		trim(&turns[len(turns)-1], space-turnSize(kept)) // the briefing may have taken more than its half
 		turns = slices.Insert(turns[from:], 0, kept)
 	}
 	// All that is left is priced at the rate of the whole, since the count no longer is of its beginning.

@@ -7,8 +7,8 @@ import (
 	"github.com/seatline/seatline/internal/runner/model"
 )
 
-// lasting picks the calls that a model should not lose: its briefing, its owner's words, the policy that it last
-// deployed, and what it has read, in that order while there is space.
+// lasting picks the calls that a model should not lose: always its briefing, and then, while there is space,
+// its owner's words, the policy that it last deployed, and what it has read.
 func lasting(turns []model.Turn, space int) []model.Call {
 	type candidate struct {
 		model.Call
@@ -27,7 +27,7 @@ func lasting(turns []model.Turn, space int) []model.Call {
 	slices.SortStableFunc(found, func(a, b candidate) int { return a.rank - b.rank })
 	var chosen []candidate
 	for _, c := range found {
-		if size := callSize(c.Call); size <= space {
+		if size := callSize(c.Call); size <= space || c.rank == 0 {
 			chosen, space = append(chosen, c), space-size
 		}
 	}

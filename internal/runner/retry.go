@@ -23,8 +23,12 @@ func backoff(failures int) time.Duration {
 func (r Runner) sleep(ctx context.Context, wait time.Duration) {
 	if r.Sleep != nil {
 		r.Sleep(ctx, wait)
-		return
+	} else {
+		pause(ctx, wait)
 	}
+}
+
+func pause(ctx context.Context, wait time.Duration) {
 	select {
 	case <-ctx.Done():
 	case <-time.After(wait):

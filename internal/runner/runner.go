@@ -20,7 +20,7 @@ type Runner struct {
 	// Prices is nil if they are not known.
 	Prices   *Prices
 	Progress io.Writer
-	// Sleep waits before a retry. Nil uses the clock.
+	// Sleep waits before a provider or a series is asked again. Nil uses the clock.
 	Sleep func(context.Context, time.Duration)
 }
 

@@ -76,7 +76,7 @@ func (c *conversation) tidy(reply *model.Reply) model.Turn {
 	for i := range turn.Calls {
 		call := &turn.Calls[i]
 		if taken[call.ID] {
-			call.ID, turn.Thinking = rand.Text()[:9], "" // nine letters and digits are a form that every server takes
+			call.ID = rand.Text()[:9] // nine letters and digits are a form that every server takes
 		}
 		taken[call.ID] = true
 		arguments, ok := parse(call.Arguments)

@@ -53,9 +53,9 @@ func (c *conversation) sitOut(ctx context.Context) error {
 		if _, err := c.use(ctx, &wait); err != nil {
 			return err
 		}
-		// A turn stays open until it is answered, and the game's own wait for it is what ends it.
+		// An open turn, like a failure, ends every wait at once.
 		if told := read(wait.Result); wait.Failed || told.Wake == "turn" {
-			c.sleep(ctx, backoff(1))
+			pause(ctx, backoff(1))
 		}
 	}
 }
