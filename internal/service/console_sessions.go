@@ -1,5 +1,11 @@
 package service
 
-import "github.com/seatline/seatline/web/console"
+import (
+	"github.com/seatline/seatline/internal/traces"
+	"github.com/seatline/seatline/web/console"
+	"github.com/seatline/seatline/web/console/sessions"
+)
 
-func (r *replica) mountConsoleSessions(*console.Console) {}
+func (r *replica) mountConsoleSessions(c *console.Console) {
+	sessions.Mount(c, sessions.Deps{Lobby: r.lobby, Traces: &traces.Service{Store: r.Store, Holders: r.router}, Router: r.router})
+}

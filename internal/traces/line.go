@@ -57,6 +57,17 @@ func ID(p matches.Place) string {
 	return strconv.FormatInt(p.Entry, 10) + "-" + strconv.FormatInt(p.Note, 10)
 }
 
+// Before is the place that comes just before p. No line lies between them.
+func Before(p matches.Place) matches.Place { return matches.Place{Entry: p.Entry, Note: p.Note - 1} }
+
+// After is the place that comes just after p.
+func After(p matches.Place) matches.Place {
+	if p.Note == matches.OnEntry {
+		return matches.Place{Entry: p.Entry + 1}
+	}
+	return matches.Place{Entry: p.Entry, Note: p.Note + 1}
+}
+
 // ParseID reads what [ID] wrote.
 func ParseID(id string) (matches.Place, error) {
 	entryText, noteText, isNote := strings.Cut(id, "-")
@@ -65,7 +76,7 @@ func ParseID(id string) (matches.Place, error) {
 	var noteErr error
 	if isNote {
 		var note uint64
-		note, noteErr = strconv.ParseUint(noteText, 10, 62)
+		note, noteErr = strconv.ParseUint(noteText, 10, 63)
 		place.Note = int64(note)
 	}
 	if cmp.Or(entryErr, noteErr) != nil {

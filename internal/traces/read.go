@@ -75,6 +75,18 @@ func (r Reader) Read(ctx context.Context, q Query) (Page, error) {
 	return page, s.err
 }
 
+// Line returns the line at a place, or nil if there is none, or it is no longer kept.
+func (r Reader) Line(ctx context.Context, at matches.Place) (*Line, error) {
+	s := &search{Reader: r, Query: Query{From: Before(at)}, ctx: ctx}
+	for l := range s.merged() {
+		if l.Place == at {
+			return &l, nil
+		}
+		break
+	}
+	return nil, s.err
+}
+
 // merged yields the entries and the notes in the query's direction, as far as both are known.
 func (s *search) merged() iter.Seq[Line] {
 	return func(yield func(Line) bool) {
