@@ -20,8 +20,8 @@ import (
 var homes = map[string]string{"anthropic": "https://api.anthropic.com", "openai": "https://api.openai.com/v1"}
 
 type modelFlags struct {
-	Provider  string `xor:"provider" required:"" placeholder:"anthropic|openai" help:"The key is in ANTHROPIC_API_KEY or OPENAI_API_KEY. Any compatible server is openai."`
-	Script    string `xor:"provider" required:"" placeholder:"FILE" help:"Take the turns from this JSON file, with no model."`
+	Provider  string `xor:"provider" placeholder:"anthropic|openai" help:"The key is in ANTHROPIC_API_KEY or OPENAI_API_KEY. Any compatible server is openai."`
+	Script    string `xor:"provider" placeholder:"FILE" help:"Take the turns from this JSON file, with no model."`
 	Model     string `placeholder:"NAME" help:"The provider's name for it. A script's is \"scripted\" by default."`
 	BaseURL   string `placeholder:"URL" help:"Default: ANTHROPIC_BASE_URL or OPENAI_BASE_URL, or else the provider's own."`
 	Context   int64  `default:"100000" help:"The most tokens that one call may hold."`
@@ -66,7 +66,7 @@ func (f modelFlags) endpoint(getenv func(string) string) (model.Endpoint, error)
 	e.Key = strings.TrimSpace(getenv(e.KeyName))
 	switch address, err := url.Parse(e.URL); {
 	case home == "":
-		return e, errors.New("--provider must be anthropic or openai")
+		return e, errors.New("give --provider, which is anthropic or openai, or --script")
 	case f.Model == "":
 		return e, errors.New("--model must name one of the provider's models")
 	case err != nil || address.Host == "" || address.User != nil || address.Scheme != "http" && address.Scheme != "https":

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -23,8 +24,8 @@ const (
 )
 
 type runCmd struct {
-	URL     string `xor:"where" required:"" help:"The game's MCP URL."`
-	Series  string `xor:"where,task,brief" required:"" placeholder:"URL" help:"Take a series' model seats at this service, as the entrant whose token is in SEATLINE_TOKEN."`
+	URL     string `xor:"where" help:"The game's MCP URL."`
+	Series  string `xor:"where,task,brief" placeholder:"URL" help:"Take a series' model seats at this service, as the entrant whose token is in SEATLINE_TOKEN."`
 	Profile string `default:"default" help:"A name for this sign-in, to run several commanders of one game."`
 	Author  bool   `xor:"task" help:"Write and deploy a policy, and play no match."`
 	Brief   string `xor:"brief" placeholder:"TEXT" help:"Your own words, after the kickoff prompt."`
@@ -55,6 +56,9 @@ func (u unfinished) ExitCode() int {
 }
 
 func (c runCmd) Run(ctx context.Context, p process) error {
+	if c.URL == "" && c.Series == "" {
+		return errors.New("give --url for a game, or --series for a series")
+	}
 	r, err := c.Model.runner(p)
 	if err != nil {
 		return err
@@ -65,7 +69,7 @@ func (c runCmd) Run(ctx context.Context, p process) error {
 	}
 	if c.Series != "" {
 		err := r.Serve(ctx, runner.Series{Service: game, Limits: c.limits(0, 0), Ended: func(s runner.Summary) { c.show(p, s) }})
-		if err == nil && ctx.Err() != nil {
+		if err != nil && ctx.Err() != nil {
 			return unfinished(runner.Interrupted)
 		}
 		return err

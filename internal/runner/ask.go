@@ -51,12 +51,12 @@ func (c *conversation) blame(reason string) error {
 
 // narrow believes a provider that finds the conversation too long. Each time takes a quarter off, so it ends.
 func (c *conversation) narrow() {
-	c.Window = min(c.Window-c.Runner.MaxOutput, c.tokens())*3/4 + c.Runner.MaxOutput
+	c.Window = min(c.Window-c.MaxOutput, c.tokens())*3/4 + c.MaxOutput
 	c.say("The conversation is too long for the model. Taking its context to be %d tokens.", c.Window)
 }
 
 func (c *conversation) attempt(ctx context.Context) (*model.Reply, error) {
-	if room := c.Window - c.Runner.MaxOutput; c.tokens() > room {
+	if room := c.Window - c.MaxOutput; c.tokens() > room {
 		if !c.shorten(room) {
 			return nil, c.blame("the game's tools and the last turn do not fit in the model's context; check --context and --max-output")
 		}
@@ -64,7 +64,7 @@ func (c *conversation) attempt(ctx context.Context) (*model.Reply, error) {
 	}
 	request, input := c.Request, c.tokens()
 	var err error
-	if request.MaxOutput, err = c.meter.allow(input, c.Runner.MaxOutput); err != nil {
+	if request.MaxOutput, err = c.meter.allow(input, c.MaxOutput); err != nil {
 		return nil, err
 	}
 	began := time.Now()

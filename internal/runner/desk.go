@@ -48,13 +48,10 @@ func (r Runner) newDesk(service bridge.Config) (*desk, error) {
 	return &desk{r, origin, seatlinev1connect.NewEntrantServiceClient(rpc)}, nil
 }
 
-// take waits for the next task. It returns none when the series has no more, or ctx has ended.
+// take waits for the next task. It returns none when the series has no more.
 func (d *desk) take(ctx context.Context) (*pb.Task, error) {
 	for first := true; ; first = false {
 		res, err := insist(ctx, d, d.entrants.TakeTask, &pb.TakeTaskRequest{WaitMs: int32(takeWait.Milliseconds())})
-		if ctx.Err() != nil {
-			return nil, nil
-		}
 		if err != nil || res.GetTask() != nil || res.GetDone() {
 			return res.GetTask(), err
 		}

@@ -20,7 +20,7 @@ const (
 	houseRules = "You run unattended, and only your tool calls have any effect. Your usage is reported for you. " +
 		"A game_wait that brings no news is repeated for you until one does, except that one of under 10 seconds works as a timer " +
 		"after you have acted or looked in a realtime match. When this conversation grows long, old turns are dropped."
-	authorStep = "There is no match to play now, so do not call game_ready. Read playerthree-policy-author/SKILL.md, and deploy a policy for each " +
+	authorStep = "There is no match to play now. Read playerthree-policy-author/SKILL.md, and deploy a policy for each " +
 		"of your roles with policy_deploy. Improve it with practice_run if you have that tool, and deploy your best last. " +
 		"Then reply with no tool call, which ends your work."
 )
@@ -93,13 +93,18 @@ func (c *conversation) open(ctx context.Context) error {
 	}
 	c.Opening = strings.TrimSpace(c.Opening + "\n\n" + c.job.Brief)
 	for _, tool := range c.session.Tools {
-		if tool.Name != usageTool {
+		if c.offers(tool.Name) {
 			schema, _ := json.Marshal(tool.InputSchema, json.Deterministic(true)) // it came as JSON
 			c.Tools = append(c.Tools, model.Tool{Name: tool.Name, Description: tool.Description, Schema: schema})
 		}
 	}
 	c.say("Connected to %s as %s, with %s.", b.Game.Title, strings.Join(c.Roles, " and "), c.Model)
 	return nil
+}
+
+// offers reports whether the model has a tool. The runner reports usage itself, and an author must not start a match.
+func (c *conversation) offers(name string) bool {
+	return c.tool(name) != nil && name != usageTool && (name != "game_ready" || !c.Authoring)
 }
 
 // tool returns one of the game's, or nil.

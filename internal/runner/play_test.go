@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -51,7 +52,7 @@ func TestTheModelGetsTheKickoffAndOnlyTheGamesTools(t *testing.T) {
 	assert.NotContains(t, r.asked[0].Opening, "Call game_ready")
 	for _, tool := range r.asked[0].Tools {
 		assert.Regexp(t, `^(game|policy|practice|pool)_`, tool.Name)
-		assert.NotEqual(t, "game_usage", tool.Name)
+		assert.NotContains(t, []string{"game_usage", "game_ready"}, tool.Name)
 	}
 	made := r.asked[1].Turns[0].Calls
 	for i, want := range []string{"no such tool", "no such tool", "one JSON object", "You are a commander"} {
@@ -134,6 +135,28 @@ func TestAnActWhoseAnswerIsLostActsOnce(t *testing.T) {
 	assert.Equal(t, "win", r.run(runner.Job{})().Outcome)
 	assert.GreaterOrEqual(t, acts.Load(), int32(4))
 	assert.Len(t, match.Applied(), 2, "each of the model's calls has a key of its own")
+}
+
+func TestAnEndThatIsLostStillEndsTheRun(t *testing.T) {
+	r := start(t)
+	r.through(func(req *http.Request) (*http.Response, error) {
+		res, err := direct.RoundTrip(req)
+		if err != nil || req.Header.Get("Mcp-Name") != "game_wait" {
+			return res, err
+		}
+		body, err := io.ReadAll(res.Body)
+		if err = errors.Join(err, res.Body.Close()); err != nil || bytes.Contains(body, []byte(`"outcome":"win"`)) {
+			return nil, io.ErrUnexpectedEOF
+		}
+		res.Body = io.NopCloser(bytes.NewReader(body))
+		return res, nil
+	})
+	r.Play(r.scout.Seat("red", "lead"))
+	r.scout.Agent().Begin()
+	r.turns(`game_observe {} & game_wait {"seconds":0}`, finish, `game_wait {"seconds":1}`)
+	summary := r.run(runner.Job{})()
+	assert.Equal(t, runner.Done, summary.Ending)
+	assert.Equal(t, "unknown", summary.Outcome)
 }
 
 func TestAModelThatStopsCallingTools(t *testing.T) {

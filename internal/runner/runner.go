@@ -58,7 +58,7 @@ type Summary struct {
 	Task   string `json:"task,omitzero"`
 	Ending Ending `json:"ending"`
 	Reason string `json:"reason,omitzero"`
-	// Outcome is the match's, or "unseated".
+	// Outcome is the match's, "unseated" or "unknown".
 	Outcome string  `json:"outcome,omitzero"`
 	Seconds float64 `json:"seconds"`
 	Usage   Usage   `json:"usage"`

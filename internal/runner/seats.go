@@ -62,6 +62,7 @@ type seat struct {
 	deployed bool
 	// expected is set once an end must be that of this run's match. Until then a wait can tell of an earlier one.
 	expected bool
+	playing  bool
 	// sequence and lobby are as last shown.
 	sequence, lobby string
 }
@@ -120,6 +121,10 @@ func (s *seats) hearWait(seat *seat, r result) (news bool) {
 	if seat.expected && (over || r.Wake == "unseated") {
 		s.outcome = cmp.Or(r.Outcome, r.Wake)
 	}
+	if seat.playing && r.Phase != phaseMatch {
+		s.outcome = cmp.Or(s.outcome, "unknown") // the end is told once, and that answer was lost
+	}
+	seat.playing = r.Outcome == "running"
 	seat.expected = seat.expected || !over && (r.Phase == phaseMatch || r.Seat.Kind() == '{')
 	s.inTurns = s.inTurns || r.Wake == "turn"
 	s.realtime = r.Phase == phaseMatch && !s.inTurns && len(r.Paused) == 0

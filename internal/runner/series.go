@@ -24,7 +24,7 @@ type Series struct {
 	Ended func(Summary)
 }
 
-// Serve does a series' tasks, each in a conversation of its own, until there are no more or ctx ends.
+// Serve does a series' tasks, each in a conversation of its own, until there are no more.
 func (r Runner) Serve(ctx context.Context, series Series) error {
 	if err := r.Check(series.Limits); err != nil {
 		return err
@@ -54,7 +54,7 @@ func (r Runner) Serve(ctx context.Context, series Series) error {
 		}
 		spent.Tokens, spent.CostUSD = spent.Tokens+summary.charged.Tokens, spent.CostUSD+summary.charged.CostUSD
 	}
-	return nil
+	return ctx.Err()
 }
 
 // accept makes a job of a task, or says why this runner must not do it.

@@ -81,7 +81,7 @@ func (c *conversation) tidy(reply *model.Reply) model.Turn {
 		taken[call.ID] = true
 		arguments, ok := parse(call.Arguments)
 		switch call.Arguments = arguments.String(); {
-		case call.Name == usageTool || c.tool(call.Name) == nil:
+		case !c.offers(call.Name):
 			fail(call, "mode_unavailable", "there is no such tool")
 		case !ok:
 			fail(call, "bad_message", "the arguments must be one JSON object")

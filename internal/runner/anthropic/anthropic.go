@@ -44,7 +44,7 @@ func (p Provider) params(req model.Request) sdk.MessageNewParams {
 	// The first mark outlasts a shortened conversation. The request's own moves along with its last message.
 	mark := sdk.NewCacheControlEphemeralParam()
 	params := sdk.MessageNewParams{
-		Model: sdk.Model(p.Model), MaxTokens: req.MaxOutput, CacheControl: mark,
+		Model: p.Model, MaxTokens: req.MaxOutput, CacheControl: mark,
 		System:   []sdk.TextBlockParam{{Text: req.System, CacheControl: mark}},
 		Messages: []sdk.MessageParam{sdk.NewUserMessage(sdk.NewTextBlock(req.Opening))},
 	}
