@@ -51,3 +51,9 @@ RETURNING job, (until > now())::boolean AS fresh;
 
 -- name: WithdrawOffer :execrows
 DELETE FROM simulator_offers WHERE id = @offer;
+
+-- name: CreatePracticeAllowance :exec
+INSERT INTO practice_allowances (commander, seed_from, seed_count, max_runs, max_ticks) VALUES (@commander, @seed_from, @seed_count, @max_runs, @max_ticks);
+
+-- name: SpendPracticeAllowance :one
+UPDATE practice_allowances SET runs = runs + 1, ticks = ticks + @ticks WHERE commander = @commander RETURNING *;

@@ -74,7 +74,7 @@ func (c *call) practiceSpec() (spec practice.Spec, err error) {
 		Ticks: args.bounded("ticks", 1, m.Control.Practice.MaxTicks), DelayTicks: args.bounded("delayTicks", 0, maxDelayTicks),
 	}
 	spec.Allies = cmp.Or(args.text("allies"), spec.Opponent)
-	if args.has("seed") {
+	if spec.AnySeed = !args.has("seed"); !spec.AnySeed {
 		spec.Seed = args.integer("seed", 0)
 	}
 	if !m.Opponents.Has(spec.Opponent) {

@@ -128,6 +128,9 @@ func (w *Worker) load(ctx context.Context, at Address, epoch int64) (cfg matches
 		return cfg, nil, err
 	}
 	cfg.Alliances, cfg.Persistent = match.GetAlliances(), match.GetPersistent()
+	if match.GetMaxTicks() > 0 {
+		cfg.Job = &matches.Job{MaxTicks: match.GetMaxTicks()}
+	}
 	if cfg.Roster, err = cfg.Store.Roster(ctx); err == nil && row.Hosted {
 		game, err = w.loadHosted(ctx, at, row, cfg)
 	}

@@ -31,6 +31,18 @@ const (
 
 // Create seats a match, all of it or nothing, and returns it with the tokens of seats that have no commander.
 func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateMatchRequest) (*pb.Match, []*pb.SeatToken, error) {
+	return s.create(ctx, t, req, nil)
+}
+
+// CreateTrial is Create for a benchmark's match: it is never rated, has a last tick, and takes its options as they are.
+func (s *Service) CreateTrial(ctx context.Context, t store.Tenant, req *pb.CreateMatchRequest, options string, maxTicks int64) (*pb.Match, error) {
+	match, _, err := s.create(ctx, t, req, func(row *db.CreateMatchParams, shape *pb.Match) {
+		row.Options, shape.MaxTicks, shape.Verdict = options, maxTicks, &pb.Verdict{Rated: new(false)}
+	})
+	return match, err
+}
+
+func (s *Service) create(ctx context.Context, t store.Tenant, req *pb.CreateMatchRequest, adjust func(*db.CreateMatchParams, *pb.Match)) (*pb.Match, []*pb.SeatToken, error) {
 	version, err := s.Tenants.Resolve(ctx, t, req.GetGame(), req.GetVersion())
 	if err != nil {
 		return nil, nil, err
@@ -42,10 +54,13 @@ func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateMatc
 	if err := fault.Join(matchErr, shapeErr, planErr); err != nil {
 		return nil, nil, err
 	}
-	if match.Shape, err = protojson.Marshal(shape); err != nil {
+	if match.Options, err = s.Tenants.LayerOptions(ctx, t, m, match.Options); err != nil {
 		return nil, nil, err
 	}
-	if match.Options, err = s.Tenants.LayerOptions(ctx, t, m, match.Options); err != nil {
+	if adjust != nil {
+		adjust(&match, shape)
+	}
+	if match.Shape, err = protojson.Marshal(shape); err != nil {
 		return nil, nil, err
 	}
 	if match.Hosted {

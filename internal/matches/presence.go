@@ -10,6 +10,9 @@ import (
 // PresenceWindow is how long an agent counts as present after a call.
 const PresenceWindow = 30 * time.Second
 
+// jobPresence keeps a benchmark's model from losing its turn by thinking. Its budget is what limits it.
+const jobPresence = 100 * 24 * time.Hour
+
 // presence follows an agent's calls.
 type presence struct {
 	inFlight int
@@ -35,7 +38,9 @@ func visit[Result any](ctx context.Context, m *Match, c Caller, call func(*seat)
 	}
 	defer m.post(func() {
 		s.presence.inFlight--
-		s.presence.touch()
+		if s.presence.touch(); m.cfg.Job != nil {
+			s.presence.until = time.Now().Add(jobPresence)
+		}
 		m.rest.stirred = time.Now()
 		m.reconcile(s)
 	})

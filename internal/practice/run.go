@@ -35,7 +35,9 @@ type Spec struct {
 	Opponent, Allies    string
 	Ticks, DelayTicks   int64
 	Seed                int64
-	Options             string
+	// AnySeed says that the caller chose none, so that another may take its place.
+	AnySeed bool `json:"-"`
+	Options string
 	// Settings hold the mandate, in stored form.
 	Settings []byte
 	// Artifact is tried without being stored. Without it, the role's version in Policies plays.

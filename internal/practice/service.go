@@ -47,10 +47,6 @@ func (s *Service) Start(ctx context.Context, run *Run, spec Spec, concurrent int
 	if !s.router.HasBatch() {
 		return fault.New(fault.Busy, "no worker can run practice just now; try again shortly")
 	}
-	data, err := json.Marshal(spec)
-	if err != nil {
-		return err
-	}
 	run.ID = store.NewID("run")
 	args := job{Studio: run.Tenant.Studio, Env: run.Tenant.Env, Run: run.ID, queue: simulation.Queue(module != nil)}
 	return s.store.Enqueue(ctx, run.Tenant, s.jobs, args, func(q *db.Queries) error {
@@ -63,6 +59,13 @@ func (s *Service) Start(ctx context.Context, run *Run, spec Spec, concurrent int
 		}
 		if open >= int64(concurrent) {
 			return fault.New(fault.Busy, "this game allows %d practice run(s) at once; wait for one, or cancel it", concurrent)
+		}
+		if err := spendAllowance(ctx, q, run.Commander, &spec); err != nil {
+			return err
+		}
+		data, err := json.Marshal(spec)
+		if err != nil {
+			return err
 		}
 		if err := q.PrunePracticeRuns(ctx, db.PrunePracticeRunsParams{Commander: run.Commander, Keep: keptResults}); err != nil {
 			return err

@@ -29,7 +29,9 @@ type export struct {
 	rows       *db.Queries
 	match      string
 	first, end int64
-	out        *bufio.Writer // It keeps its first error, and every later write returns that.
+	// record, in place of rows, is all of the entries.
+	record string
+	out    *bufio.Writer // It keeps its first error, and every later write returns that.
 }
 
 // Export writes a match's replay. It holds one page of the record or one checkpoint at a time.
@@ -62,7 +64,15 @@ func Export(ctx context.Context, s *lobby.Service, t store.Tenant, id string, to
 	if e.end = snapshot.Entries; len(kept) > 0 {
 		e.first = kept[0].First
 	}
+	return e.write(ctx, match, snapshot, kept)
+}
 
+// Write is Export for a match that is not stored. Its record has an entry a line.
+func Write(match *pb.Match, snapshot matches.Snapshot, record []byte, to io.Writer) error {
+	return export{record: string(record), out: bufio.NewWriterSize(to, bufferBytes)}.write(context.Background(), match, snapshot, nil)
+}
+
+func (e export) write(ctx context.Context, match *pb.Match, snapshot matches.Snapshot, kept []db.ListCheckpointsRow) error {
 	head, err := json.Marshal(header(match, snapshot), json.Deterministic(true))
 	if err != nil {
 		return err

@@ -48,6 +48,11 @@ func (e export) writeRecord(ctx context.Context) error {
 }
 
 func (e export) lines(ctx context.Context, take func(line) error) error {
+	for text := range strings.Lines(e.record) {
+		if err := take(split(strings.TrimSuffix(text, "\n"))); err != nil {
+			return err
+		}
+	}
 	for next := e.first; next < e.end; {
 		chunks, err := e.rows.ListRecordChunks(ctx, db.ListRecordChunksParams{Match: e.match, First: next, PageSize: pageChunks})
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/riverqueue/river"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/seatline/seatline/internal/bench"
 	"github.com/seatline/seatline/internal/cluster"
 	"github.com/seatline/seatline/internal/policyrunner"
 	"github.com/seatline/seatline/internal/practice"
@@ -49,6 +50,7 @@ func (w Worker) Run(ctx context.Context) error {
 	if worker.Pools.Batch {
 		jobs := river.NewWorkers()
 		practice.AddWorker(ctx, jobs, worker)
+		bench.AddWorker(ctx, jobs, worker)
 		group.Go(func() error { return simulation.Work(ctx, worker, jobs) })
 	}
 	group.Go(func() error { return serve(ctx, w.Listener, mux, cluster.HTTP2(), w.Log) })

@@ -10,21 +10,22 @@ import (
 	"github.com/seatline/seatline/internal/replay"
 )
 
-const maxReplayPartBytes = 256 << 10
+const maxPartBytes = 256 << 10
 
 type replayService struct{ lobby *lobby.Service }
 
 func (s replayService) ExportReplay(ctx context.Context, req *v1.ExportReplayRequest, stream seatlinev1connect.ReplayServiceExportReplayServerStream) error {
-	return replay.Export(ctx, s.lobby, principal(ctx).Tenant, req.GetMatch(), replayParts{stream})
+	return replay.Export(ctx, s.lobby, principal(ctx).Tenant, req.GetMatch(), parts(func(part []byte) error {
+		return stream.Send(&v1.ExportReplayResponse{Data: part})
+	}))
 }
 
-type replayParts struct {
-	stream seatlinev1connect.ReplayServiceExportReplayServerStream
-}
+// parts is a writer that sends messages of a bounded size.
+type parts func([]byte) error
 
-func (p replayParts) Write(data []byte) (n int, _ error) {
-	for part := range slices.Chunk(data, maxReplayPartBytes) {
-		if err := p.stream.Send(&v1.ExportReplayResponse{Data: part}); err != nil {
+func (send parts) Write(data []byte) (n int, _ error) {
+	for part := range slices.Chunk(data, maxPartBytes) {
+		if err := send(part); err != nil {
 			return n, err
 		}
 		n += len(part)

@@ -91,7 +91,8 @@ func Mount(r chi.Router, d Deps) {
 
 func sizeLimit(spec connect.Spec) []connecthttp.Option {
 	limit := maxRequestBytes
-	if spec.Procedure == seatlinev1connect.GameServiceRegisterManifestProcedure || spec.Procedure == seatlinev1connect.PolicyServiceImportPolicyProcedure {
+	switch spec.Procedure {
+	case seatlinev1connect.GameServiceRegisterManifestProcedure, seatlinev1connect.PolicyServiceImportPolicyProcedure, seatlinev1connect.SeriesServiceCreateSeriesProcedure:
 		limit = maxManifestRequestBytes
 	}
 	return []connecthttp.Option{connecthttp.WithReadMaxBytes(limit)}

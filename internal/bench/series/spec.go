@@ -70,7 +70,7 @@ type Model struct {
 
 // Scenario is one kind of match, played on each of its held-out seeds.
 type Scenario struct {
-	Name string `json:"name"`
+	Name string `json:"name,omitzero"`
 	// Give one of Seeds and SeedRange. A frozen scenario has only Seeds.
 	Seeds     []int64        `json:"seeds,omitzero"`
 	SeedRange *Range         `json:"seedRange,omitzero"`
@@ -80,6 +80,8 @@ type Scenario struct {
 	MaxTicks int64      `json:"maxTicks"`
 	// Persistent plays an episode of a world that has no outcome. MaxTicks is its time box.
 	Persistent bool `json:"persistent,omitzero"`
+	// Realtime makes the game run on while a live model thinks.
+	Realtime bool `json:"realtime,omitzero"`
 }
 
 // Range is Count seeds in a row.
@@ -91,7 +93,7 @@ type Range struct {
 // Has reports whether a seed is in the range.
 func (r Range) Has(seed int64) bool { return seed >= r.From && seed-r.From < r.Count }
 
-// Budget is what every model gets for each task: an authoring run, or one live match. Zero tokens or cost is no limit.
+// Budget is what every model gets for each task: an authoring run, or one live match. Zero is no limit, but for Seconds.
 type Budget struct {
 	Seconds       int     `json:"seconds"`
 	Tokens        int64   `json:"tokens,omitzero"`

@@ -1,14 +1,6 @@
 package servicetest
 
-import (
-	"context"
-	"sync"
-
-	"github.com/stretchr/testify/require"
-
-	pb "github.com/seatline/seatline/gen/seatline/v1"
-	"github.com/seatline/seatline/sdk/go/game"
-)
+import "github.com/seatline/seatline/sdk/go/game"
 
 // stepped calls a hook before each step of Tally.
 type stepped struct {
@@ -27,17 +19,7 @@ func (s stepped) Step() {
 // The hook, which may be nil, runs before each step.
 func (s *Studio) Simulate(capacity int, hook func(*State)) (stop func()) {
 	s.t.Helper()
-	s.Promote(FullManifest())
-	// The simulator counts as there from this call on.
-	_, err := s.Simulators.TakeJobs(s.t.Context(), &pb.TakeJobsRequest{Game: GameID, Version: FullVersion})
-	require.NoError(s.t, err)
-	ctx, cancel := context.WithCancel(s.t.Context())
-	var serving sync.WaitGroup
-	serving.Go(func() {
-		_ = s.Client.Simulate(ctx, game.SimulatorConfig{Game: GameID, Version: FullVersion, Capacity: capacity}, game.Definition{
-			New: func(game.Setup) (game.Adapter, error) { return stepped{inTurns{newTally()}, hook}, nil }, Bot: newBot,
-		})
+	return s.serveJobs(capacity, game.Definition{
+		New: func(game.Setup) (game.Adapter, error) { return stepped{inTurns{newTally()}, hook}, nil }, Bot: newBot,
 	})
-	s.t.Cleanup(serving.Wait)
-	return cancel
 }

@@ -385,6 +385,18 @@ type PoolEntry struct {
 	PublishedAt time.Time
 }
 
+type PracticeAllowance struct {
+	StudioID  string
+	Env       string
+	Commander string
+	SeedFrom  int64
+	SeedCount int64
+	MaxRuns   int32
+	MaxTicks  int64
+	Runs      int32
+	Ticks     int64
+}
+
 type PracticeRun struct {
 	StudioID   string
 	Env        string
@@ -488,6 +500,103 @@ type Seat struct {
 	Open         bool
 	Told         int16
 	Farewell     []byte
+}
+
+type Series struct {
+	StudioID       string
+	Env            string
+	ID             string
+	Game           string
+	Version        string
+	Name           string
+	Track          string
+	ComparisonHash string
+	Frozen         []byte
+	Hosted         bool
+	State          string
+	Trials         int32
+	Played         int32
+	Failed         int32
+	Authorings     int32
+	Authored       int32
+	Launch         int32
+	Credit         float64
+	StirredAt      time.Time
+	CreatedAt      time.Time
+	EndedAt        *time.Time
+}
+
+type SeriesAttempt struct {
+	StudioID string
+	Env      string
+	Series   string
+	ID       string
+	Attempt  []byte
+}
+
+type SeriesEntrant struct {
+	StudioID string
+	Env      string
+	Series   string
+	Entrant  string
+	Digest   []byte
+	IdleAt   *time.Time
+}
+
+type SeriesPolicy struct {
+	StudioID string
+	Env      string
+	Series   string
+	Entrant  string
+	Run      int32
+	Role     string
+	Runtime  string
+	Code     []byte
+	Digest   string
+}
+
+type SeriesTask struct {
+	StudioID  string
+	Env       string
+	ID        string
+	Series    string
+	Entrant   string
+	Run       int32
+	Trial     int32
+	Attempt   int32
+	Commander string
+	Ending    string
+	Settled   bool
+	Forfeited bool
+	Usage     []byte
+	Whole     bool
+	Spent     float64
+	ChargedAt time.Time
+	BeganAt   time.Time
+}
+
+type SeriesTrial struct {
+	StudioID   string
+	Env        string
+	Series     string
+	Number     int32
+	Trial      []byte
+	Models     []string
+	State      string
+	Attempt    int32
+	Failures   int32
+	BeganAt    time.Time
+	AliveUntil time.Time
+	Match      string
+	Taken      bool
+	Replay     []byte
+}
+
+type SeriesWatch struct {
+	Series   string
+	StudioID string
+	Env      string
+	DueAt    time.Time
 }
 
 type Sight struct {

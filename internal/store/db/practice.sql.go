@@ -21,6 +21,29 @@ func (q *Queries) CountPracticeRuns(ctx context.Context, commander string) (int6
 	return count, err
 }
 
+const createPracticeAllowance = `-- name: CreatePracticeAllowance :exec
+INSERT INTO practice_allowances (commander, seed_from, seed_count, max_runs, max_ticks) VALUES ($1, $2, $3, $4, $5)
+`
+
+type CreatePracticeAllowanceParams struct {
+	Commander string
+	SeedFrom  int64
+	SeedCount int64
+	MaxRuns   int32
+	MaxTicks  int64
+}
+
+func (q *Queries) CreatePracticeAllowance(ctx context.Context, arg CreatePracticeAllowanceParams) error {
+	_, err := q.db.Exec(ctx, createPracticeAllowance,
+		arg.Commander,
+		arg.SeedFrom,
+		arg.SeedCount,
+		arg.MaxRuns,
+		arg.MaxTicks,
+	)
+	return err
+}
+
 const createPracticeRun = `-- name: CreatePracticeRun :exec
 INSERT INTO practice_runs (id, commander, role, spec, alive_until)
 VALUES ($1, $2, $3, $4, now() + make_interval(secs => $5::float8))
@@ -244,6 +267,32 @@ type RenewSimulatorParams struct {
 func (q *Queries) RenewSimulator(ctx context.Context, arg RenewSimulatorParams) error {
 	_, err := q.db.Exec(ctx, renewSimulator, arg.Game, arg.Version, arg.Seconds)
 	return err
+}
+
+const spendPracticeAllowance = `-- name: SpendPracticeAllowance :one
+UPDATE practice_allowances SET runs = runs + 1, ticks = ticks + $1 WHERE commander = $2 RETURNING studio_id, env, commander, seed_from, seed_count, max_runs, max_ticks, runs, ticks
+`
+
+type SpendPracticeAllowanceParams struct {
+	Ticks     int64
+	Commander string
+}
+
+func (q *Queries) SpendPracticeAllowance(ctx context.Context, arg SpendPracticeAllowanceParams) (PracticeAllowance, error) {
+	row := q.db.QueryRow(ctx, spendPracticeAllowance, arg.Ticks, arg.Commander)
+	var i PracticeAllowance
+	err := row.Scan(
+		&i.StudioID,
+		&i.Env,
+		&i.Commander,
+		&i.SeedFrom,
+		&i.SeedCount,
+		&i.MaxRuns,
+		&i.MaxTicks,
+		&i.Runs,
+		&i.Ticks,
+	)
+	return i, err
 }
 
 const takeOffers = `-- name: TakeOffers :many
