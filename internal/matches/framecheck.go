@@ -45,7 +45,7 @@ func (m *Match) checkFrame(f *pb.Frame) error {
 		}
 	}
 	switch episode := f.GetEpisode(); {
-	case m.cfg.Persistent != nil && len(f.GetOutcomes()) > 0:
+	case m.cfg.Persistent != nil && len(f.GetOutcomes()) > 0 && !f.GetTruncated():
 		return errors.New("a persistent match has no outcomes")
 	case m.cfg.Persistent == nil && (episode != nil || f.GetCheckpoint() != nil):
 		return errors.New("only a persistent match has checkpoints and episodes")

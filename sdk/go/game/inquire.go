@@ -14,6 +14,12 @@ const inquiriesPerSecond = 100
 // inquire asks about each match that slept while the link was down, until it is answered or ctx ends.
 // A match that ends in its sleep calls for its game only once, and that call may have been missed.
 func (l *link) inquire(ctx context.Context) {
+	defer func() {
+		select {
+		case <-l.inquiries: // or the next connection would send it twice
+		default:
+		}
+	}()
 	settled := func(c *channel) bool { return c.inquiry() == nil }
 	for unsure := slices.DeleteFunc(l.all(), settled); len(unsure) > 0; unsure = slices.DeleteFunc(unsure, settled) {
 		for _, c := range unsure {
