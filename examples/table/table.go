@@ -68,7 +68,7 @@ func Open(ctx context.Context, client *game.Client, g Game, log *slog.Logger) (*
 	if g.Guest != nil {
 		h.welcomeGuests()
 	}
-	if _, err := client.Publish(ctx, g.Manifest); err != nil {
+	if err := g.publish(ctx, client); err != nil {
 		return nil, err
 	}
 	var err error

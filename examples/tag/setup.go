@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/seatline/seatline/examples/tag/watch"
 	seatlinev1 "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/sdk/go/game"
 )
@@ -18,10 +19,14 @@ type Demo struct {
 	MCPURL string
 }
 
-// Setup publishes Tag's manifest, and finds or creates the commander "Demo" of the owner "demo".
+// Setup publishes Tag's manifest and renderer, and finds or creates the commander "Demo" of the owner "demo".
 // It is safe to repeat, and leaves the commander's token alone.
 func Setup(ctx context.Context, client *game.Client) (Demo, error) {
-	if _, err := client.Publish(ctx, Manifest); err != nil {
+	renderer, err := watch.Renderer()
+	if err == nil {
+		_, err = client.PublishWithRenderer(ctx, Manifest, renderer)
+	}
+	if err != nil {
 		return Demo{}, err
 	}
 	commander, err := demoCommander(ctx, client)

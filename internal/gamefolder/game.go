@@ -1,5 +1,6 @@
 // Package gamefolder reads a hosted game as its author keeps it: manifest.json, the files of its
-// skills under skills/, and game.ts, game.js or game.wasm. It runs none of the game's code.
+// skills under skills/, game.ts, game.js or game.wasm, and perhaps renderer.ts or renderer.js.
+// It runs none of the game's code.
 package gamefolder
 
 import (
@@ -21,13 +22,15 @@ type Game struct {
 	Module   *pb.Module
 }
 
-// Read returns a folder's game, or the problems of both its manifest and its module's files.
+// Read returns a folder's game, or the problems of its manifest, its module's files and its renderer.
 func Read(folder fs.FS) (Game, error) {
 	m, manifestErr := Manifest(folder)
 	module, moduleErr := readModule(folder)
-	if err := errors.Join(manifestErr, moduleErr); err != nil {
+	script, rendererErr := readRenderer(folder)
+	if err := errors.Join(manifestErr, moduleErr, rendererErr); err != nil {
 		return Game{}, err
 	}
+	module.Renderer = script
 	return Game{m, module}, nil
 }
 

@@ -113,3 +113,22 @@ func TestAStampChangesExactlyWhenTheContentDoes(t *testing.T) {
 		assert.NotEqual(t, plain, stamp("skills/tips/SKILL.md", tips))
 	})
 }
+
+func TestARendererIsBundledAndItsEditsAreNewVersions(t *testing.T) {
+	read := func(edits ...string) gamefolder.Game {
+		game, err := gamefolder.Read(folder(edits...))
+		require.NoError(t, err)
+		game, err = game.Stamped()
+		require.NoError(t, err)
+		return game
+	}
+	plain, drawn := read(), read("renderer.ts", `export { render } from "./draw";`, "draw.ts", `export const render = (): string => "drawn";`)
+	assert.Empty(t, plain.Module.GetRenderer())
+	assert.Contains(t, drawn.Module.GetRenderer(), `"drawn"`)
+	assert.NotEqual(t, plain.Manifest.Version, drawn.Manifest.Version)
+
+	_, err := gamefolder.Read(folder("renderer.js", "export function render( {"))
+	require.ErrorContains(t, err, "renderer.js:1:")
+	_, err = gamefolder.Read(folder("renderer.js", "//", "renderer.ts", "//"))
+	require.ErrorContains(t, err, "keep only one")
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
@@ -16,13 +17,16 @@ const maxFileBytes = 16 << 20
 
 const wasmFile = "game.wasm"
 
+// present returns those of some files that the folder has.
+func present(folder fs.FS, names ...string) []string {
+	return slices.DeleteFunc(names, func(name string) bool {
+		_, err := fs.Stat(folder, name)
+		return errors.Is(err, fs.ErrNotExist)
+	})
+}
+
 func readModule(folder fs.FS) (*pb.Module, error) {
-	var found []string
-	for _, name := range []string{"game.ts", "game.js", wasmFile} {
-		if _, err := fs.Stat(folder, name); !errors.Is(err, fs.ErrNotExist) {
-			found = append(found, name)
-		}
-	}
+	found := present(folder, "game.ts", "game.js", wasmFile)
 	switch {
 	case len(found) == 0:
 		return nil, errors.New("the folder has no game.ts, game.js or game.wasm; add one that exports createGame and createBot")

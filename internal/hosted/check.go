@@ -195,6 +195,7 @@ func (t *trial) state() string {
 		t.guard("observerView", "observer", t.manifest.Observer, view)
 		all.Write(view)
 	}
+	t.DebugView() // It may show anything, but one that runs out of fuel would end a match.
 	if t.has("digest") {
 		fmt.Fprint(&all, digester{t.adapter}.Digest())
 	}

@@ -5,8 +5,9 @@
   const { parse, stringify } = JSON, { imul, random } = Math, { Error, Promise } = globalThis;
   const REQUIRED = ["step", "observe", "apply", "events", "outcome", "report"];
   const OPTIONAL = [
-    "setSeatInfo", "matchData", "awaiting", "rank", "view", "observerView", "save", "load", "digest", "end", "forfeit",
+    "setSeatInfo", "matchData", "awaiting", "rank", "view", "observerView", "debugView", "save", "load", "digest", "end", "forfeit",
   ];
+  const DEBUG_VIEW_CHARS = 256 << 10;
 
   let game, seed, persistent = false, steps = 0;
   const bots = { __proto__: null };
@@ -59,6 +60,17 @@
     return value;
   }
 
+  // An operator's look must not end the match, so a fault is shown in the view's place.
+  function debugView(seats) {
+    try {
+      const text = toJSON(game.debugView(seats));
+      if (text?.length > DEBUG_VIEW_CHARS) throw new Error(`it takes ${text.length} bytes or more, and the most is ${DEBUG_VIEW_CHARS}`);
+      return text;
+    } catch (error) {
+      return stringify({ debugViewError: `${error?.message ?? error}`.slice(0, 1000) });
+    }
+  }
+
   const undeclared = () => fail("missing_export", "the module must export a function of this name");
 
   return (request) => {
@@ -85,6 +97,9 @@
         steps = request[2];
         own = undefined;
         return;
+      case "debugView":
+        read = request;
+        return debugView(first);
       case "createGame":
         seed = first.seed;
         game = made(typeof createGame === "function" ? createGame(first) : undeclared(), REQUIRED);

@@ -23,6 +23,14 @@ func (a *adapter) tell(method string, args ...string) {
 	}
 }
 
+// DebugView is nil for a game that lacks it, which the SDK takes as its absence.
+func (a *adapter) DebugView() any {
+	if !a.has("debugView") {
+		return nil
+	}
+	return jsontext.Value(a.call(a.game, callFuel, "debugView", a.shownSeats()))
+}
+
 // Each of these types adds one method to an adapter; see forSDK.
 type (
 	turns    struct{ a *adapter }

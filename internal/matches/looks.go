@@ -34,6 +34,7 @@ type looks struct {
 	// pages are the parts of the last snapshot that needed several.
 	pages     []Page
 	matchData []byte
+	delivered delivery
 }
 
 func (l *looks) take(o *pb.Observation, tick int64) {
@@ -102,8 +103,17 @@ func (m *Match) look(ctx context.Context, s *seat, query *pb.Observe) (*look, er
 	return l, nil
 }
 
-// guard returns an output of the game in normal form, or reports it to the studio. It runs outside the owner.
+// guard is clean for an observation that goes to the agent as it is.
 func (m *Match) guard(output string, node *manifest.Node, s *seat, tick int64, data string) (jsontext.Value, error) {
+	clean, err := m.clean(output, node, s, tick, data)
+	if err == nil {
+		m.deliveredToAgent(s, tick, clean)
+	}
+	return clean, err
+}
+
+// clean returns an output of the game in normal form, or reports it to the studio. It runs outside the owner.
+func (m *Match) clean(output string, node *manifest.Node, s *seat, tick int64, data string) (jsontext.Value, error) {
 	clean, violation := node.Clean(make([]byte, 0, len(data)), []byte(data))
 	if violation == nil && output == "matchData" && len(clean) > maxMatchDataBytes {
 		violation = &manifest.Violation{Code: "too_long", Expected: "128 KiB at most"}
@@ -117,11 +127,18 @@ func (m *Match) guard(output string, node *manifest.Node, s *seat, tick int64, d
 
 // observe returns a guarded observation of the seat as it is now.
 func (m *Match) observe(ctx context.Context, s *seat, detail []string, since *int64) (jsontext.Value, error) {
+	observation, _, err := m.observeAt(ctx, s, detail, since)
+	return observation, err
+}
+
+// observeAt also returns its tick.
+func (m *Match) observeAt(ctx context.Context, s *seat, detail []string, since *int64) (observation jsontext.Value, tick int64, err error) {
 	l, err := m.look(ctx, s, &pb.Observe{Detail: detail, Since: since})
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	return m.guard("observation", m.cfg.Manifest.Observation, s, l.tick, l.answer.GetData())
+	observation, err = m.clean("observation", m.cfg.Manifest.Observation, s, l.tick, l.answer.GetData())
+	return observation, l.tick, err
 }
 
 // matchData returns the seat's guarded constants, or nil if the game declares none. The game is asked once.
@@ -138,7 +155,7 @@ func (m *Match) matchData(ctx context.Context, s *seat) (data []byte, err error)
 	if err != nil {
 		return nil, err
 	}
-	if data, err = m.guard("matchData", node, s, l.tick, l.answer.GetMatchData()); err != nil {
+	if data, err = m.clean("matchData", node, s, l.tick, l.answer.GetMatchData()); err != nil {
 		return nil, err
 	}
 	return data, m.do(func() { s.looks.matchData = data })

@@ -46,13 +46,14 @@ func (m *Match) Observe(ctx context.Context, req ObserveRequest) (Page, error) {
 				return Page{}, fault.New(fault.Invalid, "fields names something that is not a top-level field; see the observation topic")
 			}
 		}
-		observation, err := m.observe(ctx, s, detail, req.Since)
+		observation, tick, err := m.observeAt(ctx, s, detail, req.Since)
 		if err != nil {
 			return Page{}, err
 		}
 		if len(req.Fields) > 0 {
 			observation = pager.Pick(observation, req.Fields)
 		}
+		m.deliveredToAgent(s, tick, observation)
 		return m.firstPage(s, observation), nil
 	})
 }

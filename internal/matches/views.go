@@ -33,7 +33,7 @@ type Shot struct {
 	View   jsontext.Value `json:"view,omitzero"`
 }
 
-// view is one standing request for views. The observer's team is "".
+// view is one standing request for views. The observer's team is "", and the debug view's is debugKey.
 type view struct {
 	asked bool
 	// recorded means that a late stream wants every shot stored, and until that a live one wants the newest.
@@ -69,11 +69,15 @@ func (m *Match) reconcileViews() {
 			m.alarm.ringBy(v.until)
 		}
 		if wanted := watched || v.recorded; wanted != v.asked {
-			command := &pb.Watch{Team: team}
+			var every int64
 			if v.asked, v.latest.View = wanted, nil; wanted {
-				command.Every = int64((m.cfg.Manifest.TickRate + viewsPerSecond - 1) / viewsPerSecond)
+				every = int64((m.cfg.Manifest.TickRate + viewsPerSecond - 1) / viewsPerSecond)
 			}
-			m.link.send(&pb.Command{Kind: &pb.Command_Watch{Watch: command}})
+			if team == debugKey {
+				m.link.send(&pb.Command{Kind: &pb.Command_WatchDebug{WatchDebug: &pb.WatchDebug{Every: every}}})
+			} else {
+				m.link.send(&pb.Command{Kind: &pb.Command_Watch{Watch: &pb.Watch{Team: team, Every: every}}})
+			}
 		}
 	}
 }
@@ -96,9 +100,13 @@ func (m *Match) watched() bool {
 }
 
 func (m *Match) takeView(tick int64, sent *pb.View) {
+	if sent.GetDebug() {
+		m.takeDebugView(tick, sent.GetData())
+		return
+	}
 	v := m.views[sent.GetTeam()]
 	output, node := m.viewSchema(sent.GetTeam())
-	if v == nil || !v.asked || node == nil {
+	if v == nil || !v.asked || node == nil || sent.GetTeam() == debugKey {
 		return
 	}
 	clean, violation := node.Clean(make([]byte, 0, len(sent.GetData())), []byte(sent.GetData()))
@@ -109,10 +117,14 @@ func (m *Match) takeView(tick int64, sent *pb.View) {
 		m.withhold(output, SeatID{Team: sent.GetTeam()}, tick, violation)
 		return
 	}
-	if bytes.Equal(clean, v.latest.View) {
+	m.show(v, tick, clean)
+}
+
+func (m *Match) show(v *view, tick int64, data []byte) {
+	if bytes.Equal(data, v.latest.View) {
 		return
 	}
-	v.latest = Shot{Serial: max(v.latest.Serial, m.cfg.Epoch<<32) + 1, Tick: tick, Millis: time.Now().UnixMilli(), View: clean}
+	v.latest = Shot{Serial: max(v.latest.Serial, m.cfg.Epoch<<32) + 1, Tick: tick, Millis: time.Now().UnixMilli(), View: data}
 	close(v.changed)
 	if v.changed = make(chan struct{}); v.recorded {
 		m.keepShot(v)
@@ -133,7 +145,7 @@ func (m *Match) unsavedViews() map[string][]Shot {
 	for team, v := range m.views {
 		if len(v.unsaved) > 0 {
 			all[team] = v.unsaved
-		} else if m.ending != nil && !v.recorded && v.latest.View != nil {
+		} else if m.ending != nil && team != debugKey && !v.recorded && v.latest.View != nil {
 			all[team] = []Shot{v.latest}
 		}
 	}
@@ -156,7 +168,14 @@ type WatchRequest struct {
 }
 
 // Watch returns the newest shot, or one with no view if none came in time.
-func (m *Match) Watch(ctx context.Context, req WatchRequest) (shot Shot, err error) {
+func (m *Match) Watch(ctx context.Context, req WatchRequest) (Shot, error) {
+	if req.Team == debugKey {
+		return Shot{}, errNoSuchView
+	}
+	return m.watch(ctx, req)
+}
+
+func (m *Match) watch(ctx context.Context, req WatchRequest) (shot Shot, err error) {
 	length := time.Duration(req.Millis) * time.Millisecond
 	ctx, cancel := context.WithTimeout(ctx, length)
 	defer cancel()

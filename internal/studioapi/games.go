@@ -79,3 +79,12 @@ func (s gameService) GetDefaultOptions(ctx context.Context, req *v1.GetDefaultOp
 	options, err := s.tenants.DefaultOptions(ctx, principal(ctx).Tenant, req.GetGame())
 	return &v1.GetDefaultOptionsResponse{Options: options}, err
 }
+
+func (s gameService) SetRenderer(ctx context.Context, req *v1.SetRendererRequest) (*v1.SetRendererResponse, error) {
+	return &v1.SetRendererResponse{}, s.tenants.SetRenderer(ctx, principal(ctx).Tenant, req.GetGame(), req.GetScript())
+}
+
+func (s gameService) GetRenderer(ctx context.Context, req *v1.GetRendererRequest) (*v1.GetRendererResponse, error) {
+	script, err := s.tenants.Renderer(ctx, principal(ctx).Tenant, req.GetGame())
+	return &v1.GetRendererResponse{Script: script}, err
+}

@@ -20,7 +20,7 @@ func moduleSource(module *v1.Module) (source *tenants.ModuleSource, err error) {
 			return nil, fault.New(fault.Invalid, `module.code must be standard base64 when the runtime is "wasm"`)
 		}
 	}
-	return source, nil
+	return source, tenants.CheckRenderer(module.GetRenderer())
 }
 
 func moduleProblem(failure *policyrunner.Error) *v1.ModuleProblem {

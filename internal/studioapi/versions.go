@@ -18,6 +18,9 @@ func (s gameService) RegisterManifest(ctx context.Context, req *v1.RegisterManif
 	}
 	tenant := principal(ctx).Tenant
 	registered, err := s.tenants.RegisterHosted(ctx, tenant, []byte(req.GetManifest()), module, s.router.ModuleBuilder(tenant))
+	if script := req.GetModule().GetRenderer(); err == nil && script != "" {
+		err = s.tenants.SetRenderer(ctx, tenant, registered.Game, script)
+	}
 	if err != nil {
 		return nil, err
 	}

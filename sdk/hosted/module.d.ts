@@ -91,6 +91,8 @@ export interface Game<T extends Types> {
   view?(team: T["Team"], seats: ShownSeat<T>[]): T["View"];
   /** The whole game, with nothing hidden. */
   observerView?(seats: ShownSeat<T>[]): T["Observer"];
+  /** Any JSON value of 256 KiB at most, for the console's God view. Only the studio's operators see it. */
+  debugView?(seats: ShownSeat<T>[]): unknown;
   /** Any JSON value that depends on the whole state, such as the state. The service hashes it, to check replays. */
   digest?(): unknown;
   /** The whole state, as a JSON value. A persistent match needs it, and `load`. */

@@ -451,13 +451,16 @@ func (x *Checkpoint) GetSha256() string {
 	return ""
 }
 
-// What a side's humans see, or the observer.
+// What a side's humans see, or the observer, or an operator.
 type View struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Empty for the observer.
+	// Empty for the observer and for the debug view.
 	Team string `protobuf:"bytes,1,opt,name=team,proto3" json:"team,omitempty"`
 	// JSON text that fits the manifest's `view`, or its `observer`.
-	Data          string `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
+	Data string `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
+	// It answers WatchDebug, and reaches only the studio's operators. Its data is any JSON of 256 KiB at most,
+	// or empty if the adapter has no `debugView`.
+	Debug         bool `protobuf:"varint,3,opt,name=debug,proto3" json:"debug,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -504,6 +507,13 @@ func (x *View) GetData() string {
 		return x.Data
 	}
 	return ""
+}
+
+func (x *View) GetDebug() bool {
+	if x != nil {
+		return x.Debug
+	}
+	return false
 }
 
 // One line of the record.
@@ -1162,6 +1172,7 @@ type Command struct {
 	//	*Command_Boards
 	//	*Command_Ruling
 	//	*Command_Watch
+	//	*Command_WatchDebug
 	Kind          isCommand_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1301,6 +1312,15 @@ func (x *Command) GetWatch() *Watch {
 	return nil
 }
 
+func (x *Command) GetWatchDebug() *WatchDebug {
+	if x != nil {
+		if x, ok := x.Kind.(*Command_WatchDebug); ok {
+			return x.WatchDebug
+		}
+	}
+	return nil
+}
+
 type isCommand_Kind interface {
 	isCommand_Kind()
 }
@@ -1347,6 +1367,10 @@ type Command_Watch struct {
 	Watch *Watch `protobuf:"bytes,11,opt,name=watch,proto3,oneof"`
 }
 
+type Command_WatchDebug struct {
+	WatchDebug *WatchDebug `protobuf:"bytes,12,opt,name=watch_debug,json=watchDebug,proto3,oneof"`
+}
+
 func (*Command_Seat) isCommand_Kind() {}
 
 func (*Command_Start) isCommand_Kind() {}
@@ -1366,6 +1390,8 @@ func (*Command_Boards) isCommand_Kind() {}
 func (*Command_Ruling) isCommand_Kind() {}
 
 func (*Command_Watch) isCommand_Kind() {}
+
+func (*Command_WatchDebug) isCommand_Kind() {}
 
 // Begin to step. Until then the game stands at tick 0 and answers single Observe commands.
 // Each later epoch repeats it.
@@ -2094,6 +2120,52 @@ func (x *Watch) GetEvery() int64 {
 	return 0
 }
 
+// Watch, for the debug view. It stands only while an operator looks.
+type WatchDebug struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 0 ends the request.
+	Every         int64 `protobuf:"varint,1,opt,name=every,proto3" json:"every,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchDebug) Reset() {
+	*x = WatchDebug{}
+	mi := &file_seatline_v1_link_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchDebug) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchDebug) ProtoMessage() {}
+
+func (x *WatchDebug) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_link_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchDebug.ProtoReflect.Descriptor instead.
+func (*WatchDebug) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_link_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *WatchDebug) GetEvery() int64 {
+	if x != nil {
+		return x.Every
+	}
+	return 0
+}
+
 var File_seatline_v1_link_proto protoreflect.FileDescriptor
 
 const file_seatline_v1_link_proto_rawDesc = "" +
@@ -2137,10 +2209,11 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\n" +
 	"Checkpoint\x12\x12\n" +
 	"\x04data\x18\x01 \x01(\fR\x04data\x12\x16\n" +
-	"\x06sha256\x18\x02 \x01(\tR\x06sha256\".\n" +
+	"\x06sha256\x18\x02 \x01(\tR\x06sha256\"D\n" +
 	"\x04View\x12\x12\n" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12\x12\n" +
-	"\x04data\x18\x02 \x01(\tR\x04data\"\x80\x02\n" +
+	"\x04data\x18\x02 \x01(\tR\x04data\x12\x14\n" +
+	"\x05debug\x18\x03 \x01(\bR\x05debug\"\x80\x02\n" +
 	"\x05Entry\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\x03R\x04tick\x12*\n" +
 	"\x05input\x18\x02 \x01(\v2\x12.seatline.v1.InputH\x00R\x05input\x12,\n" +
@@ -2186,7 +2259,7 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\x06asleep\x18\b \x01(\bR\x06asleep\"9\n" +
 	"\tLinkError\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage\"\xfa\x03\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\"\xb6\x04\n" +
 	"\aCommand\x12\f\n" +
 	"\x01n\x18\x01 \x01(\x03R\x01n\x12,\n" +
 	"\x04seat\x18\x02 \x01(\v2\x16.seatline.v1.SeatStateH\x00R\x04seat\x12*\n" +
@@ -2199,7 +2272,9 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\x06boards\x18\t \x01(\v2\x13.seatline.v1.BoardsH\x00R\x06boards\x12-\n" +
 	"\x06ruling\x18\n" +
 	" \x01(\v2\x13.seatline.v1.RulingH\x00R\x06ruling\x12*\n" +
-	"\x05watch\x18\v \x01(\v2\x12.seatline.v1.WatchH\x00R\x05watchB\x06\n" +
+	"\x05watch\x18\v \x01(\v2\x12.seatline.v1.WatchH\x00R\x05watch\x12:\n" +
+	"\vwatch_debug\x18\f \x01(\v2\x17.seatline.v1.WatchDebugH\x00R\n" +
+	"watchDebugB\x06\n" +
 	"\x04kind\"\a\n" +
 	"\x05Start\"\xe8\x01\n" +
 	"\aObserve\x12%\n" +
@@ -2249,7 +2324,10 @@ const file_seatline_v1_link_proto_rawDesc = "" +
 	"\x05teams\x18\x02 \x03(\v2\x18.seatline.v1.TeamOutcomeR\x05teams\"1\n" +
 	"\x05Watch\x12\x12\n" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12\x14\n" +
-	"\x05every\x18\x02 \x01(\x03R\x05every2\x7f\n" +
+	"\x05every\x18\x02 \x01(\x03R\x05every\"\"\n" +
+	"\n" +
+	"WatchDebug\x12\x14\n" +
+	"\x05every\x18\x01 \x01(\x03R\x05every2\x7f\n" +
 	"\vLinkService\x126\n" +
 	"\bExchange\x12\x13.seatline.v1.Uplink\x1a\x15.seatline.v1.Downlink\x128\n" +
 	"\x06Stream\x12\x13.seatline.v1.Uplink\x1a\x15.seatline.v1.Downlink(\x010\x01B\xa2\x01\n" +
@@ -2267,7 +2345,7 @@ func file_seatline_v1_link_proto_rawDescGZIP() []byte {
 	return file_seatline_v1_link_proto_rawDescData
 }
 
-var file_seatline_v1_link_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
+var file_seatline_v1_link_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_seatline_v1_link_proto_goTypes = []any{
 	(*Uplink)(nil),        // 0: seatline.v1.Uplink
 	(*Downlink)(nil),      // 1: seatline.v1.Downlink
@@ -2294,12 +2372,13 @@ var file_seatline_v1_link_proto_goTypes = []any{
 	(*Signal)(nil),        // 22: seatline.v1.Signal
 	(*Ruling)(nil),        // 23: seatline.v1.Ruling
 	(*Watch)(nil),         // 24: seatline.v1.Watch
-	(*TeamOutcome)(nil),   // 25: seatline.v1.TeamOutcome
-	(*Episode)(nil),       // 26: seatline.v1.Episode
-	(*SeatState)(nil),     // 27: seatline.v1.SeatState
-	(*Seat)(nil),          // 28: seatline.v1.Seat
-	(*MatchResult)(nil),   // 29: seatline.v1.MatchResult
-	(*Withheld)(nil),      // 30: seatline.v1.Withheld
+	(*WatchDebug)(nil),    // 25: seatline.v1.WatchDebug
+	(*TeamOutcome)(nil),   // 26: seatline.v1.TeamOutcome
+	(*Episode)(nil),       // 27: seatline.v1.Episode
+	(*SeatState)(nil),     // 28: seatline.v1.SeatState
+	(*Seat)(nil),          // 29: seatline.v1.Seat
+	(*MatchResult)(nil),   // 30: seatline.v1.MatchResult
+	(*Withheld)(nil),      // 31: seatline.v1.Withheld
 }
 var file_seatline_v1_link_proto_depIdxs = []int32{
 	2,  // 0: seatline.v1.Uplink.matches:type_name -> seatline.v1.MatchUplink
@@ -2308,50 +2387,51 @@ var file_seatline_v1_link_proto_depIdxs = []int32{
 	6,  // 3: seatline.v1.Frame.entries:type_name -> seatline.v1.Entry
 	9,  // 4: seatline.v1.Frame.observations:type_name -> seatline.v1.Observation
 	10, // 5: seatline.v1.Frame.events:type_name -> seatline.v1.Event
-	25, // 6: seatline.v1.Frame.outcomes:type_name -> seatline.v1.TeamOutcome
+	26, // 6: seatline.v1.Frame.outcomes:type_name -> seatline.v1.TeamOutcome
 	5,  // 7: seatline.v1.Frame.views:type_name -> seatline.v1.View
 	4,  // 8: seatline.v1.Frame.checkpoint:type_name -> seatline.v1.Checkpoint
-	26, // 9: seatline.v1.Frame.episode:type_name -> seatline.v1.Episode
+	27, // 9: seatline.v1.Frame.episode:type_name -> seatline.v1.Episode
 	8,  // 10: seatline.v1.Entry.input:type_name -> seatline.v1.Input
-	27, // 11: seatline.v1.Entry.seat:type_name -> seatline.v1.SeatState
+	28, // 11: seatline.v1.Entry.seat:type_name -> seatline.v1.SeatState
 	7,  // 12: seatline.v1.Entry.sequence:type_name -> seatline.v1.SequenceState
 	23, // 13: seatline.v1.Entry.ruling:type_name -> seatline.v1.Ruling
-	28, // 14: seatline.v1.SequenceState.seat:type_name -> seatline.v1.Seat
-	28, // 15: seatline.v1.Input.seat:type_name -> seatline.v1.Seat
-	28, // 16: seatline.v1.Observation.seat:type_name -> seatline.v1.Seat
-	28, // 17: seatline.v1.Event.seat:type_name -> seatline.v1.Seat
+	29, // 14: seatline.v1.SequenceState.seat:type_name -> seatline.v1.Seat
+	29, // 15: seatline.v1.Input.seat:type_name -> seatline.v1.Seat
+	29, // 16: seatline.v1.Observation.seat:type_name -> seatline.v1.Seat
+	29, // 17: seatline.v1.Event.seat:type_name -> seatline.v1.Seat
 	13, // 18: seatline.v1.MatchDownlink.commands:type_name -> seatline.v1.Command
-	29, // 19: seatline.v1.MatchDownlink.result:type_name -> seatline.v1.MatchResult
+	30, // 19: seatline.v1.MatchDownlink.result:type_name -> seatline.v1.MatchResult
 	12, // 20: seatline.v1.MatchDownlink.error:type_name -> seatline.v1.LinkError
-	27, // 21: seatline.v1.Command.seat:type_name -> seatline.v1.SeatState
+	28, // 21: seatline.v1.Command.seat:type_name -> seatline.v1.SeatState
 	14, // 22: seatline.v1.Command.start:type_name -> seatline.v1.Start
 	15, // 23: seatline.v1.Command.observe:type_name -> seatline.v1.Observe
 	16, // 24: seatline.v1.Command.apply:type_name -> seatline.v1.Apply
 	17, // 25: seatline.v1.Command.answer:type_name -> seatline.v1.Answer
-	30, // 26: seatline.v1.Command.withheld:type_name -> seatline.v1.Withheld
+	31, // 26: seatline.v1.Command.withheld:type_name -> seatline.v1.Withheld
 	18, // 27: seatline.v1.Command.sequence:type_name -> seatline.v1.Sequence
 	20, // 28: seatline.v1.Command.boards:type_name -> seatline.v1.Boards
 	23, // 29: seatline.v1.Command.ruling:type_name -> seatline.v1.Ruling
 	24, // 30: seatline.v1.Command.watch:type_name -> seatline.v1.Watch
-	28, // 31: seatline.v1.Observe.seat:type_name -> seatline.v1.Seat
-	28, // 32: seatline.v1.Apply.seat:type_name -> seatline.v1.Seat
-	28, // 33: seatline.v1.Answer.seat:type_name -> seatline.v1.Seat
-	28, // 34: seatline.v1.Sequence.seat:type_name -> seatline.v1.Seat
-	19, // 35: seatline.v1.Sequence.steps:type_name -> seatline.v1.Step
-	21, // 36: seatline.v1.Boards.boards:type_name -> seatline.v1.Board
-	28, // 37: seatline.v1.Board.seat:type_name -> seatline.v1.Seat
-	22, // 38: seatline.v1.Board.inbox:type_name -> seatline.v1.Signal
-	22, // 39: seatline.v1.Board.sent:type_name -> seatline.v1.Signal
-	25, // 40: seatline.v1.Ruling.teams:type_name -> seatline.v1.TeamOutcome
-	0,  // 41: seatline.v1.LinkService.Exchange:input_type -> seatline.v1.Uplink
-	0,  // 42: seatline.v1.LinkService.Stream:input_type -> seatline.v1.Uplink
-	1,  // 43: seatline.v1.LinkService.Exchange:output_type -> seatline.v1.Downlink
-	1,  // 44: seatline.v1.LinkService.Stream:output_type -> seatline.v1.Downlink
-	43, // [43:45] is the sub-list for method output_type
-	41, // [41:43] is the sub-list for method input_type
-	41, // [41:41] is the sub-list for extension type_name
-	41, // [41:41] is the sub-list for extension extendee
-	0,  // [0:41] is the sub-list for field type_name
+	25, // 31: seatline.v1.Command.watch_debug:type_name -> seatline.v1.WatchDebug
+	29, // 32: seatline.v1.Observe.seat:type_name -> seatline.v1.Seat
+	29, // 33: seatline.v1.Apply.seat:type_name -> seatline.v1.Seat
+	29, // 34: seatline.v1.Answer.seat:type_name -> seatline.v1.Seat
+	29, // 35: seatline.v1.Sequence.seat:type_name -> seatline.v1.Seat
+	19, // 36: seatline.v1.Sequence.steps:type_name -> seatline.v1.Step
+	21, // 37: seatline.v1.Boards.boards:type_name -> seatline.v1.Board
+	29, // 38: seatline.v1.Board.seat:type_name -> seatline.v1.Seat
+	22, // 39: seatline.v1.Board.inbox:type_name -> seatline.v1.Signal
+	22, // 40: seatline.v1.Board.sent:type_name -> seatline.v1.Signal
+	26, // 41: seatline.v1.Ruling.teams:type_name -> seatline.v1.TeamOutcome
+	0,  // 42: seatline.v1.LinkService.Exchange:input_type -> seatline.v1.Uplink
+	0,  // 43: seatline.v1.LinkService.Stream:input_type -> seatline.v1.Uplink
+	1,  // 44: seatline.v1.LinkService.Exchange:output_type -> seatline.v1.Downlink
+	1,  // 45: seatline.v1.LinkService.Stream:output_type -> seatline.v1.Downlink
+	44, // [44:46] is the sub-list for method output_type
+	42, // [42:44] is the sub-list for method input_type
+	42, // [42:42] is the sub-list for extension type_name
+	42, // [42:42] is the sub-list for extension extendee
+	0,  // [0:42] is the sub-list for field type_name
 }
 
 func init() { file_seatline_v1_link_proto_init() }
@@ -2378,6 +2458,7 @@ func file_seatline_v1_link_proto_init() {
 		(*Command_Boards)(nil),
 		(*Command_Ruling)(nil),
 		(*Command_Watch)(nil),
+		(*Command_WatchDebug)(nil),
 	}
 	file_seatline_v1_link_proto_msgTypes[15].OneofWrappers = []any{}
 	type x struct{}
@@ -2386,7 +2467,7 @@ func file_seatline_v1_link_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_seatline_v1_link_proto_rawDesc), len(file_seatline_v1_link_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   25,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

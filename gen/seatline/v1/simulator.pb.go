@@ -138,6 +138,537 @@ func (x *TakeJobsResponse) GetJobs() []*Match {
 	return nil
 }
 
+type TakeScrubRequest struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Game    string                 `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	Version string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
+	// 25,000 at most.
+	WaitMs        int32 `protobuf:"varint,3,opt,name=wait_ms,json=waitMs,proto3" json:"wait_ms,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TakeScrubRequest) Reset() {
+	*x = TakeScrubRequest{}
+	mi := &file_seatline_v1_simulator_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TakeScrubRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TakeScrubRequest) ProtoMessage() {}
+
+func (x *TakeScrubRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_simulator_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TakeScrubRequest.ProtoReflect.Descriptor instead.
+func (*TakeScrubRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_simulator_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *TakeScrubRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+func (x *TakeScrubRequest) GetVersion() string {
+	if x != nil {
+		return x.Version
+	}
+	return ""
+}
+
+func (x *TakeScrubRequest) GetWaitMs() int32 {
+	if x != nil {
+		return x.WaitMs
+	}
+	return 0
+}
+
+type TakeScrubResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unset if none came in time.
+	Scrub         *Scrub `protobuf:"bytes,1,opt,name=scrub,proto3" json:"scrub,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TakeScrubResponse) Reset() {
+	*x = TakeScrubResponse{}
+	mi := &file_seatline_v1_simulator_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TakeScrubResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TakeScrubResponse) ProtoMessage() {}
+
+func (x *TakeScrubResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_simulator_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TakeScrubResponse.ProtoReflect.Descriptor instead.
+func (*TakeScrubResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_simulator_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *TakeScrubResponse) GetScrub() *Scrub {
+	if x != nil {
+		return x.Scrub
+	}
+	return nil
+}
+
+// Play a match's replay on a game of its own, and render one perspective at each of some ticks.
+type Scrub struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// For ExportReplay.
+	Match string `protobuf:"bytes,2,opt,name=match,proto3" json:"match,omitempty"`
+	// It changes whenever the replay does, so one that was exported under the same revision can be used again.
+	Revision string `protobuf:"bytes,3,opt,name=revision,proto3" json:"revision,omitempty"`
+	// The first and the last tick to render. Leave out those that the replay lacks.
+	From int64 `protobuf:"varint,4,opt,name=from,proto3" json:"from,omitempty"`
+	To   int64 `protobuf:"varint,5,opt,name=to,proto3" json:"to,omitempty"`
+	// With neither, render the debug view, or else the observer's. With a team, its view. With a role too,
+	// that seat's observation, with the news since the tick before.
+	Team string `protobuf:"bytes,6,opt,name=team,proto3" json:"team,omitempty"`
+	Role string `protobuf:"bytes,7,opt,name=role,proto3" json:"role,omitempty"`
+	// For an observation: the sections to render in full.
+	Detail        []string `protobuf:"bytes,8,rep,name=detail,proto3" json:"detail,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Scrub) Reset() {
+	*x = Scrub{}
+	mi := &file_seatline_v1_simulator_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Scrub) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Scrub) ProtoMessage() {}
+
+func (x *Scrub) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_simulator_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Scrub.ProtoReflect.Descriptor instead.
+func (*Scrub) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_simulator_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Scrub) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Scrub) GetMatch() string {
+	if x != nil {
+		return x.Match
+	}
+	return ""
+}
+
+func (x *Scrub) GetRevision() string {
+	if x != nil {
+		return x.Revision
+	}
+	return ""
+}
+
+func (x *Scrub) GetFrom() int64 {
+	if x != nil {
+		return x.From
+	}
+	return 0
+}
+
+func (x *Scrub) GetTo() int64 {
+	if x != nil {
+		return x.To
+	}
+	return 0
+}
+
+func (x *Scrub) GetTeam() string {
+	if x != nil {
+		return x.Team
+	}
+	return ""
+}
+
+func (x *Scrub) GetRole() string {
+	if x != nil {
+		return x.Role
+	}
+	return ""
+}
+
+func (x *Scrub) GetDetail() []string {
+	if x != nil {
+		return x.Detail
+	}
+	return nil
+}
+
+type AnswerScrubRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Window        *ScrubWindow           `protobuf:"bytes,2,opt,name=window,proto3" json:"window,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AnswerScrubRequest) Reset() {
+	*x = AnswerScrubRequest{}
+	mi := &file_seatline_v1_simulator_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AnswerScrubRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AnswerScrubRequest) ProtoMessage() {}
+
+func (x *AnswerScrubRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_simulator_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AnswerScrubRequest.ProtoReflect.Descriptor instead.
+func (*AnswerScrubRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_simulator_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *AnswerScrubRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *AnswerScrubRequest) GetWindow() *ScrubWindow {
+	if x != nil {
+		return x.Window
+	}
+	return nil
+}
+
+type AnswerScrubResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AnswerScrubResponse) Reset() {
+	*x = AnswerScrubResponse{}
+	mi := &file_seatline_v1_simulator_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AnswerScrubResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AnswerScrubResponse) ProtoMessage() {}
+
+func (x *AnswerScrubResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_simulator_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AnswerScrubResponse.ProtoReflect.Descriptor instead.
+func (*AnswerScrubResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_simulator_proto_rawDescGZIP(), []int{6}
+}
+
+// Consecutive ticks of a replay. It may end early to stay small, but not before its second tick.
+type ScrubWindow struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What was rendered: "debug", "observer", "view" or "observation".
+	Source string       `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
+	Ticks  []*ScrubTick `protobuf:"bytes,2,rep,name=ticks,proto3" json:"ticks,omitempty"`
+	// For an observation: the seat's match data as JSON text, if the game has any.
+	MatchData string `protobuf:"bytes,3,opt,name=match_data,json=matchData,proto3" json:"match_data,omitempty"`
+	// Why the next tick cannot be shown, if it cannot.
+	Problem       string `protobuf:"bytes,4,opt,name=problem,proto3" json:"problem,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScrubWindow) Reset() {
+	*x = ScrubWindow{}
+	mi := &file_seatline_v1_simulator_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScrubWindow) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScrubWindow) ProtoMessage() {}
+
+func (x *ScrubWindow) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_simulator_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScrubWindow.ProtoReflect.Descriptor instead.
+func (*ScrubWindow) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_simulator_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ScrubWindow) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *ScrubWindow) GetTicks() []*ScrubTick {
+	if x != nil {
+		return x.Ticks
+	}
+	return nil
+}
+
+func (x *ScrubWindow) GetMatchData() string {
+	if x != nil {
+		return x.MatchData
+	}
+	return ""
+}
+
+func (x *ScrubWindow) GetProblem() string {
+	if x != nil {
+		return x.Problem
+	}
+	return ""
+}
+
+type ScrubTick struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Tick  int64                  `protobuf:"varint,1,opt,name=tick,proto3" json:"tick,omitempty"`
+	// JSON text of 256 KiB at most, rendered after this tick's entries.
+	Data string `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
+	// The replay's entries at this tick, in order, up to 64 KiB of them.
+	Entries []*ScrubEntry `protobuf:"bytes,3,rep,name=entries,proto3" json:"entries,omitempty"`
+	// How many more it has.
+	Omitted       int32 `protobuf:"varint,4,opt,name=omitted,proto3" json:"omitted,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScrubTick) Reset() {
+	*x = ScrubTick{}
+	mi := &file_seatline_v1_simulator_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScrubTick) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScrubTick) ProtoMessage() {}
+
+func (x *ScrubTick) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_simulator_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScrubTick.ProtoReflect.Descriptor instead.
+func (*ScrubTick) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_simulator_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ScrubTick) GetTick() int64 {
+	if x != nil {
+		return x.Tick
+	}
+	return 0
+}
+
+func (x *ScrubTick) GetData() string {
+	if x != nil {
+		return x.Data
+	}
+	return ""
+}
+
+func (x *ScrubTick) GetEntries() []*ScrubEntry {
+	if x != nil {
+		return x.Entries
+	}
+	return nil
+}
+
+func (x *ScrubTick) GetOmitted() int32 {
+	if x != nil {
+		return x.Omitted
+	}
+	return 0
+}
+
+type ScrubEntry struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Team  string                 `protobuf:"bytes,1,opt,name=team,proto3" json:"team,omitempty"`
+	Role  string                 `protobuf:"bytes,2,opt,name=role,proto3" json:"role,omitempty"`
+	// As in the replay, such as "intent" or "seat".
+	Kind string `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
+	// JSON text.
+	Value  string `protobuf:"bytes,4,opt,name=value,proto3" json:"value,omitempty"`
+	Source string `protobuf:"bytes,5,opt,name=source,proto3" json:"source,omitempty"`
+	// Set if the game refused the intent: its code, which may be empty.
+	Refused       *string `protobuf:"bytes,6,opt,name=refused,proto3,oneof" json:"refused,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScrubEntry) Reset() {
+	*x = ScrubEntry{}
+	mi := &file_seatline_v1_simulator_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScrubEntry) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScrubEntry) ProtoMessage() {}
+
+func (x *ScrubEntry) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_simulator_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScrubEntry.ProtoReflect.Descriptor instead.
+func (*ScrubEntry) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_simulator_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *ScrubEntry) GetTeam() string {
+	if x != nil {
+		return x.Team
+	}
+	return ""
+}
+
+func (x *ScrubEntry) GetRole() string {
+	if x != nil {
+		return x.Role
+	}
+	return ""
+}
+
+func (x *ScrubEntry) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *ScrubEntry) GetValue() string {
+	if x != nil {
+		return x.Value
+	}
+	return ""
+}
+
+func (x *ScrubEntry) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *ScrubEntry) GetRefused() string {
+	if x != nil && x.Refused != nil {
+		return *x.Refused
+	}
+	return ""
+}
+
 var File_seatline_v1_simulator_proto protoreflect.FileDescriptor
 
 const file_seatline_v1_simulator_proto_rawDesc = "" +
@@ -149,9 +680,51 @@ const file_seatline_v1_simulator_proto_rawDesc = "" +
 	"\x04free\x18\x03 \x01(\x05R\x04free\x12\x17\n" +
 	"\await_ms\x18\x04 \x01(\x05R\x06waitMs\":\n" +
 	"\x10TakeJobsResponse\x12&\n" +
-	"\x04jobs\x18\x01 \x03(\v2\x12.seatline.v1.MatchR\x04jobs2[\n" +
+	"\x04jobs\x18\x01 \x03(\v2\x12.seatline.v1.MatchR\x04jobs\"Y\n" +
+	"\x10TakeScrubRequest\x12\x12\n" +
+	"\x04game\x18\x01 \x01(\tR\x04game\x12\x18\n" +
+	"\aversion\x18\x02 \x01(\tR\aversion\x12\x17\n" +
+	"\await_ms\x18\x03 \x01(\x05R\x06waitMs\"=\n" +
+	"\x11TakeScrubResponse\x12(\n" +
+	"\x05scrub\x18\x01 \x01(\v2\x12.seatline.v1.ScrubR\x05scrub\"\xad\x01\n" +
+	"\x05Scrub\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
+	"\x05match\x18\x02 \x01(\tR\x05match\x12\x1a\n" +
+	"\brevision\x18\x03 \x01(\tR\brevision\x12\x12\n" +
+	"\x04from\x18\x04 \x01(\x03R\x04from\x12\x0e\n" +
+	"\x02to\x18\x05 \x01(\x03R\x02to\x12\x12\n" +
+	"\x04team\x18\x06 \x01(\tR\x04team\x12\x12\n" +
+	"\x04role\x18\a \x01(\tR\x04role\x12\x16\n" +
+	"\x06detail\x18\b \x03(\tR\x06detail\"V\n" +
+	"\x12AnswerScrubRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x120\n" +
+	"\x06window\x18\x02 \x01(\v2\x18.seatline.v1.ScrubWindowR\x06window\"\x15\n" +
+	"\x13AnswerScrubResponse\"\x8c\x01\n" +
+	"\vScrubWindow\x12\x16\n" +
+	"\x06source\x18\x01 \x01(\tR\x06source\x12,\n" +
+	"\x05ticks\x18\x02 \x03(\v2\x16.seatline.v1.ScrubTickR\x05ticks\x12\x1d\n" +
+	"\n" +
+	"match_data\x18\x03 \x01(\tR\tmatchData\x12\x18\n" +
+	"\aproblem\x18\x04 \x01(\tR\aproblem\"\x80\x01\n" +
+	"\tScrubTick\x12\x12\n" +
+	"\x04tick\x18\x01 \x01(\x03R\x04tick\x12\x12\n" +
+	"\x04data\x18\x02 \x01(\tR\x04data\x121\n" +
+	"\aentries\x18\x03 \x03(\v2\x17.seatline.v1.ScrubEntryR\aentries\x12\x18\n" +
+	"\aomitted\x18\x04 \x01(\x05R\aomitted\"\xa1\x01\n" +
+	"\n" +
+	"ScrubEntry\x12\x12\n" +
+	"\x04team\x18\x01 \x01(\tR\x04team\x12\x12\n" +
+	"\x04role\x18\x02 \x01(\tR\x04role\x12\x12\n" +
+	"\x04kind\x18\x03 \x01(\tR\x04kind\x12\x14\n" +
+	"\x05value\x18\x04 \x01(\tR\x05value\x12\x16\n" +
+	"\x06source\x18\x05 \x01(\tR\x06source\x12\x1d\n" +
+	"\arefused\x18\x06 \x01(\tH\x00R\arefused\x88\x01\x01B\n" +
+	"\n" +
+	"\b_refused2\xf9\x01\n" +
 	"\x10SimulatorService\x12G\n" +
-	"\bTakeJobs\x12\x1c.seatline.v1.TakeJobsRequest\x1a\x1d.seatline.v1.TakeJobsResponseB\xa7\x01\n" +
+	"\bTakeJobs\x12\x1c.seatline.v1.TakeJobsRequest\x1a\x1d.seatline.v1.TakeJobsResponse\x12J\n" +
+	"\tTakeScrub\x12\x1d.seatline.v1.TakeScrubRequest\x1a\x1e.seatline.v1.TakeScrubResponse\x12P\n" +
+	"\vAnswerScrub\x12\x1f.seatline.v1.AnswerScrubRequest\x1a .seatline.v1.AnswerScrubResponseB\xa7\x01\n" +
 	"\x0fcom.seatline.v1B\x0eSimulatorProtoP\x01Z7github.com/seatline/seatline/gen/seatline/v1;seatlinev1\xa2\x02\x03SXX\xaa\x02\vSeatline.V1\xca\x02\vSeatline\\V1\xe2\x02\x17Seatline\\V1\\GPBMetadata\xea\x02\fSeatline::V1b\x06proto3"
 
 var (
@@ -166,21 +739,37 @@ func file_seatline_v1_simulator_proto_rawDescGZIP() []byte {
 	return file_seatline_v1_simulator_proto_rawDescData
 }
 
-var file_seatline_v1_simulator_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_seatline_v1_simulator_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_seatline_v1_simulator_proto_goTypes = []any{
-	(*TakeJobsRequest)(nil),  // 0: seatline.v1.TakeJobsRequest
-	(*TakeJobsResponse)(nil), // 1: seatline.v1.TakeJobsResponse
-	(*Match)(nil),            // 2: seatline.v1.Match
+	(*TakeJobsRequest)(nil),     // 0: seatline.v1.TakeJobsRequest
+	(*TakeJobsResponse)(nil),    // 1: seatline.v1.TakeJobsResponse
+	(*TakeScrubRequest)(nil),    // 2: seatline.v1.TakeScrubRequest
+	(*TakeScrubResponse)(nil),   // 3: seatline.v1.TakeScrubResponse
+	(*Scrub)(nil),               // 4: seatline.v1.Scrub
+	(*AnswerScrubRequest)(nil),  // 5: seatline.v1.AnswerScrubRequest
+	(*AnswerScrubResponse)(nil), // 6: seatline.v1.AnswerScrubResponse
+	(*ScrubWindow)(nil),         // 7: seatline.v1.ScrubWindow
+	(*ScrubTick)(nil),           // 8: seatline.v1.ScrubTick
+	(*ScrubEntry)(nil),          // 9: seatline.v1.ScrubEntry
+	(*Match)(nil),               // 10: seatline.v1.Match
 }
 var file_seatline_v1_simulator_proto_depIdxs = []int32{
-	2, // 0: seatline.v1.TakeJobsResponse.jobs:type_name -> seatline.v1.Match
-	0, // 1: seatline.v1.SimulatorService.TakeJobs:input_type -> seatline.v1.TakeJobsRequest
-	1, // 2: seatline.v1.SimulatorService.TakeJobs:output_type -> seatline.v1.TakeJobsResponse
-	2, // [2:3] is the sub-list for method output_type
-	1, // [1:2] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	10, // 0: seatline.v1.TakeJobsResponse.jobs:type_name -> seatline.v1.Match
+	4,  // 1: seatline.v1.TakeScrubResponse.scrub:type_name -> seatline.v1.Scrub
+	7,  // 2: seatline.v1.AnswerScrubRequest.window:type_name -> seatline.v1.ScrubWindow
+	8,  // 3: seatline.v1.ScrubWindow.ticks:type_name -> seatline.v1.ScrubTick
+	9,  // 4: seatline.v1.ScrubTick.entries:type_name -> seatline.v1.ScrubEntry
+	0,  // 5: seatline.v1.SimulatorService.TakeJobs:input_type -> seatline.v1.TakeJobsRequest
+	2,  // 6: seatline.v1.SimulatorService.TakeScrub:input_type -> seatline.v1.TakeScrubRequest
+	5,  // 7: seatline.v1.SimulatorService.AnswerScrub:input_type -> seatline.v1.AnswerScrubRequest
+	1,  // 8: seatline.v1.SimulatorService.TakeJobs:output_type -> seatline.v1.TakeJobsResponse
+	3,  // 9: seatline.v1.SimulatorService.TakeScrub:output_type -> seatline.v1.TakeScrubResponse
+	6,  // 10: seatline.v1.SimulatorService.AnswerScrub:output_type -> seatline.v1.AnswerScrubResponse
+	8,  // [8:11] is the sub-list for method output_type
+	5,  // [5:8] is the sub-list for method input_type
+	5,  // [5:5] is the sub-list for extension type_name
+	5,  // [5:5] is the sub-list for extension extendee
+	0,  // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_seatline_v1_simulator_proto_init() }
@@ -189,13 +778,14 @@ func file_seatline_v1_simulator_proto_init() {
 		return
 	}
 	file_seatline_v1_match_proto_init()
+	file_seatline_v1_simulator_proto_msgTypes[9].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_seatline_v1_simulator_proto_rawDesc), len(file_seatline_v1_simulator_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

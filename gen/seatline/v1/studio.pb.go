@@ -532,7 +532,9 @@ type Module struct {
 	// Relative path to JavaScript or TypeScript source, for the service to bundle.
 	Modules map[string]string `protobuf:"bytes,3,rep,name=modules,proto3" json:"modules,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The one of `modules` that exports `createGame` and `createBot`.
-	Entry         string `protobuf:"bytes,4,opt,name=entry,proto3" json:"entry,omitempty"`
+	Entry string `protobuf:"bytes,4,opt,name=entry,proto3" json:"entry,omitempty"`
+	// Optional, and no part of the version: registering then does what SetRenderer does.
+	Renderer      string `protobuf:"bytes,5,opt,name=renderer,proto3" json:"renderer,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -591,6 +593,13 @@ func (x *Module) GetModules() map[string]string {
 func (x *Module) GetEntry() string {
 	if x != nil {
 		return x.Entry
+	}
+	return ""
+}
+
+func (x *Module) GetRenderer() string {
+	if x != nil {
+		return x.Renderer
 	}
 	return ""
 }
@@ -1993,6 +2002,183 @@ func (x *GetDefaultOptionsResponse) GetOptions() string {
 	return ""
 }
 
+type SetRendererRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Game  string                 `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	// JavaScript of 256 KiB at most that declares a function `render`, or empty for none.
+	Script        string `protobuf:"bytes,2,opt,name=script,proto3" json:"script,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetRendererRequest) Reset() {
+	*x = SetRendererRequest{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetRendererRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetRendererRequest) ProtoMessage() {}
+
+func (x *SetRendererRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetRendererRequest.ProtoReflect.Descriptor instead.
+func (*SetRendererRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *SetRendererRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+func (x *SetRendererRequest) GetScript() string {
+	if x != nil {
+		return x.Script
+	}
+	return ""
+}
+
+type SetRendererResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetRendererResponse) Reset() {
+	*x = SetRendererResponse{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[35]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetRendererResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetRendererResponse) ProtoMessage() {}
+
+func (x *SetRendererResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[35]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetRendererResponse.ProtoReflect.Descriptor instead.
+func (*SetRendererResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{35}
+}
+
+type GetRendererRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Game          string                 `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetRendererRequest) Reset() {
+	*x = GetRendererRequest{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[36]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetRendererRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetRendererRequest) ProtoMessage() {}
+
+func (x *GetRendererRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[36]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetRendererRequest.ProtoReflect.Descriptor instead.
+func (*GetRendererRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{36}
+}
+
+func (x *GetRendererRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+type GetRendererResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Script        string                 `protobuf:"bytes,1,opt,name=script,proto3" json:"script,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetRendererResponse) Reset() {
+	*x = GetRendererResponse{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[37]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetRendererResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetRendererResponse) ProtoMessage() {}
+
+func (x *GetRendererResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[37]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetRendererResponse.ProtoReflect.Descriptor instead.
+func (*GetRendererResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{37}
+}
+
+func (x *GetRendererResponse) GetScript() string {
+	if x != nil {
+		return x.Script
+	}
+	return ""
+}
+
 var File_seatline_v1_studio_proto protoreflect.FileDescriptor
 
 const file_seatline_v1_studio_proto_rawDesc = "" +
@@ -2040,12 +2226,13 @@ const file_seatline_v1_studio_proto_rawDesc = "" +
 	"\x05cause\x18\x02 \x01(\tR\x05cause\x12\x10\n" +
 	"\x03fix\x18\x03 \x01(\tR\x03fix\"L\n" +
 	"\x10ManifestProblems\x128\n" +
-	"\bproblems\x18\x01 \x03(\v2\x1c.seatline.v1.ManifestProblemR\bproblems\"\xc4\x01\n" +
+	"\bproblems\x18\x01 \x03(\v2\x1c.seatline.v1.ManifestProblemR\bproblems\"\xe0\x01\n" +
 	"\x06Module\x12\x18\n" +
 	"\aruntime\x18\x01 \x01(\tR\aruntime\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12:\n" +
 	"\amodules\x18\x03 \x03(\v2 .seatline.v1.Module.ModulesEntryR\amodules\x12\x14\n" +
-	"\x05entry\x18\x04 \x01(\tR\x05entry\x1a:\n" +
+	"\x05entry\x18\x04 \x01(\tR\x05entry\x12\x1a\n" +
+	"\brenderer\x18\x05 \x01(\tR\brenderer\x1a:\n" +
 	"\fModulesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"}\n" +
@@ -2136,13 +2323,23 @@ const file_seatline_v1_studio_proto_rawDesc = "" +
 	"\x18GetDefaultOptionsRequest\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\"5\n" +
 	"\x19GetDefaultOptionsResponse\x12\x18\n" +
-	"\aoptions\x18\x01 \x01(\tR\aoptions2\xa5\x06\n" +
+	"\aoptions\x18\x01 \x01(\tR\aoptions\"@\n" +
+	"\x12SetRendererRequest\x12\x12\n" +
+	"\x04game\x18\x01 \x01(\tR\x04game\x12\x16\n" +
+	"\x06script\x18\x02 \x01(\tR\x06script\"\x15\n" +
+	"\x13SetRendererResponse\"(\n" +
+	"\x12GetRendererRequest\x12\x12\n" +
+	"\x04game\x18\x01 \x01(\tR\x04game\"-\n" +
+	"\x13GetRendererResponse\x12\x16\n" +
+	"\x06script\x18\x01 \x01(\tR\x06script2\xc9\a\n" +
 	"\vGameService\x12_\n" +
 	"\x10RegisterManifest\x12$.seatline.v1.RegisterManifestRequest\x1a%.seatline.v1.RegisterManifestResponse\x12Y\n" +
 	"\x0ePromoteVersion\x12\".seatline.v1.PromoteVersionRequest\x1a#.seatline.v1.PromoteVersionResponse\x12\\\n" +
 	"\x0fRollBackVersion\x12#.seatline.v1.RollBackVersionRequest\x1a$.seatline.v1.RollBackVersionResponse\x12b\n" +
 	"\x11SetDefaultOptions\x12%.seatline.v1.SetDefaultOptionsRequest\x1a&.seatline.v1.SetDefaultOptionsResponse\x12b\n" +
-	"\x11GetDefaultOptions\x12%.seatline.v1.GetDefaultOptionsRequest\x1a&.seatline.v1.GetDefaultOptionsResponse\x12D\n" +
+	"\x11GetDefaultOptions\x12%.seatline.v1.GetDefaultOptionsRequest\x1a&.seatline.v1.GetDefaultOptionsResponse\x12P\n" +
+	"\vSetRenderer\x12\x1f.seatline.v1.SetRendererRequest\x1a .seatline.v1.SetRendererResponse\x12P\n" +
+	"\vGetRenderer\x12\x1f.seatline.v1.GetRendererRequest\x1a .seatline.v1.GetRendererResponse\x12D\n" +
 	"\aGetGame\x12\x1b.seatline.v1.GetGameRequest\x1a\x1c.seatline.v1.GetGameResponse\x12J\n" +
 	"\tListGames\x12\x1d.seatline.v1.ListGamesRequest\x1a\x1e.seatline.v1.ListGamesResponse\x12S\n" +
 	"\fListVersions\x12 .seatline.v1.ListVersionsRequest\x1a!.seatline.v1.ListVersionsResponse\x12M\n" +
@@ -2167,7 +2364,7 @@ func file_seatline_v1_studio_proto_rawDescGZIP() []byte {
 	return file_seatline_v1_studio_proto_rawDescData
 }
 
-var file_seatline_v1_studio_proto_msgTypes = make([]protoimpl.MessageInfo, 35)
+var file_seatline_v1_studio_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
 var file_seatline_v1_studio_proto_goTypes = []any{
 	(*Game)(nil),                      // 0: seatline.v1.Game
 	(*ManifestVersion)(nil),           // 1: seatline.v1.ManifestVersion
@@ -2203,18 +2400,22 @@ var file_seatline_v1_studio_proto_goTypes = []any{
 	(*SetDefaultOptionsResponse)(nil), // 31: seatline.v1.SetDefaultOptionsResponse
 	(*GetDefaultOptionsRequest)(nil),  // 32: seatline.v1.GetDefaultOptionsRequest
 	(*GetDefaultOptionsResponse)(nil), // 33: seatline.v1.GetDefaultOptionsResponse
-	nil,                               // 34: seatline.v1.Module.ModulesEntry
-	(*timestamppb.Timestamp)(nil),     // 35: google.protobuf.Timestamp
+	(*SetRendererRequest)(nil),        // 34: seatline.v1.SetRendererRequest
+	(*SetRendererResponse)(nil),       // 35: seatline.v1.SetRendererResponse
+	(*GetRendererRequest)(nil),        // 36: seatline.v1.GetRendererRequest
+	(*GetRendererResponse)(nil),       // 37: seatline.v1.GetRendererResponse
+	nil,                               // 38: seatline.v1.Module.ModulesEntry
+	(*timestamppb.Timestamp)(nil),     // 39: google.protobuf.Timestamp
 }
 var file_seatline_v1_studio_proto_depIdxs = []int32{
-	35, // 0: seatline.v1.Game.created_at:type_name -> google.protobuf.Timestamp
-	35, // 1: seatline.v1.ManifestVersion.created_at:type_name -> google.protobuf.Timestamp
+	39, // 0: seatline.v1.Game.created_at:type_name -> google.protobuf.Timestamp
+	39, // 1: seatline.v1.ManifestVersion.created_at:type_name -> google.protobuf.Timestamp
 	3,  // 2: seatline.v1.VersionSurface.free_text:type_name -> seatline.v1.FreeTextField
-	35, // 3: seatline.v1.FreeTextField.attested_at:type_name -> google.protobuf.Timestamp
-	35, // 4: seatline.v1.Promotion.promoted_at:type_name -> google.protobuf.Timestamp
-	35, // 5: seatline.v1.Promotion.rolled_back_at:type_name -> google.protobuf.Timestamp
+	39, // 3: seatline.v1.FreeTextField.attested_at:type_name -> google.protobuf.Timestamp
+	39, // 4: seatline.v1.Promotion.promoted_at:type_name -> google.protobuf.Timestamp
+	39, // 5: seatline.v1.Promotion.rolled_back_at:type_name -> google.protobuf.Timestamp
 	5,  // 6: seatline.v1.ManifestProblems.problems:type_name -> seatline.v1.ManifestProblem
-	34, // 7: seatline.v1.Module.modules:type_name -> seatline.v1.Module.ModulesEntry
+	38, // 7: seatline.v1.Module.modules:type_name -> seatline.v1.Module.ModulesEntry
 	7,  // 8: seatline.v1.RegisterManifestRequest.module:type_name -> seatline.v1.Module
 	1,  // 9: seatline.v1.RegisterManifestResponse.version:type_name -> seatline.v1.ManifestVersion
 	2,  // 10: seatline.v1.RegisterManifestResponse.surface:type_name -> seatline.v1.VersionSurface
@@ -2227,8 +2428,8 @@ var file_seatline_v1_studio_proto_depIdxs = []int32{
 	1,  // 17: seatline.v1.ListVersionsResponse.versions:type_name -> seatline.v1.ManifestVersion
 	1,  // 18: seatline.v1.GetVersionResponse.version:type_name -> seatline.v1.ManifestVersion
 	2,  // 19: seatline.v1.GetVersionResponse.surface:type_name -> seatline.v1.VersionSurface
-	35, // 20: seatline.v1.StudioKey.created_at:type_name -> google.protobuf.Timestamp
-	35, // 21: seatline.v1.StudioKey.revoked_at:type_name -> google.protobuf.Timestamp
+	39, // 20: seatline.v1.StudioKey.created_at:type_name -> google.protobuf.Timestamp
+	39, // 21: seatline.v1.StudioKey.revoked_at:type_name -> google.protobuf.Timestamp
 	23, // 22: seatline.v1.CreateKeyResponse.key:type_name -> seatline.v1.StudioKey
 	23, // 23: seatline.v1.ListKeysResponse.keys:type_name -> seatline.v1.StudioKey
 	23, // 24: seatline.v1.RevokeKeyResponse.key:type_name -> seatline.v1.StudioKey
@@ -2237,27 +2438,31 @@ var file_seatline_v1_studio_proto_depIdxs = []int32{
 	13, // 27: seatline.v1.GameService.RollBackVersion:input_type -> seatline.v1.RollBackVersionRequest
 	30, // 28: seatline.v1.GameService.SetDefaultOptions:input_type -> seatline.v1.SetDefaultOptionsRequest
 	32, // 29: seatline.v1.GameService.GetDefaultOptions:input_type -> seatline.v1.GetDefaultOptionsRequest
-	15, // 30: seatline.v1.GameService.GetGame:input_type -> seatline.v1.GetGameRequest
-	17, // 31: seatline.v1.GameService.ListGames:input_type -> seatline.v1.ListGamesRequest
-	19, // 32: seatline.v1.GameService.ListVersions:input_type -> seatline.v1.ListVersionsRequest
-	21, // 33: seatline.v1.GameService.GetVersion:input_type -> seatline.v1.GetVersionRequest
-	24, // 34: seatline.v1.KeyService.CreateKey:input_type -> seatline.v1.CreateKeyRequest
-	26, // 35: seatline.v1.KeyService.ListKeys:input_type -> seatline.v1.ListKeysRequest
-	28, // 36: seatline.v1.KeyService.RevokeKey:input_type -> seatline.v1.RevokeKeyRequest
-	10, // 37: seatline.v1.GameService.RegisterManifest:output_type -> seatline.v1.RegisterManifestResponse
-	12, // 38: seatline.v1.GameService.PromoteVersion:output_type -> seatline.v1.PromoteVersionResponse
-	14, // 39: seatline.v1.GameService.RollBackVersion:output_type -> seatline.v1.RollBackVersionResponse
-	31, // 40: seatline.v1.GameService.SetDefaultOptions:output_type -> seatline.v1.SetDefaultOptionsResponse
-	33, // 41: seatline.v1.GameService.GetDefaultOptions:output_type -> seatline.v1.GetDefaultOptionsResponse
-	16, // 42: seatline.v1.GameService.GetGame:output_type -> seatline.v1.GetGameResponse
-	18, // 43: seatline.v1.GameService.ListGames:output_type -> seatline.v1.ListGamesResponse
-	20, // 44: seatline.v1.GameService.ListVersions:output_type -> seatline.v1.ListVersionsResponse
-	22, // 45: seatline.v1.GameService.GetVersion:output_type -> seatline.v1.GetVersionResponse
-	25, // 46: seatline.v1.KeyService.CreateKey:output_type -> seatline.v1.CreateKeyResponse
-	27, // 47: seatline.v1.KeyService.ListKeys:output_type -> seatline.v1.ListKeysResponse
-	29, // 48: seatline.v1.KeyService.RevokeKey:output_type -> seatline.v1.RevokeKeyResponse
-	37, // [37:49] is the sub-list for method output_type
-	25, // [25:37] is the sub-list for method input_type
+	34, // 30: seatline.v1.GameService.SetRenderer:input_type -> seatline.v1.SetRendererRequest
+	36, // 31: seatline.v1.GameService.GetRenderer:input_type -> seatline.v1.GetRendererRequest
+	15, // 32: seatline.v1.GameService.GetGame:input_type -> seatline.v1.GetGameRequest
+	17, // 33: seatline.v1.GameService.ListGames:input_type -> seatline.v1.ListGamesRequest
+	19, // 34: seatline.v1.GameService.ListVersions:input_type -> seatline.v1.ListVersionsRequest
+	21, // 35: seatline.v1.GameService.GetVersion:input_type -> seatline.v1.GetVersionRequest
+	24, // 36: seatline.v1.KeyService.CreateKey:input_type -> seatline.v1.CreateKeyRequest
+	26, // 37: seatline.v1.KeyService.ListKeys:input_type -> seatline.v1.ListKeysRequest
+	28, // 38: seatline.v1.KeyService.RevokeKey:input_type -> seatline.v1.RevokeKeyRequest
+	10, // 39: seatline.v1.GameService.RegisterManifest:output_type -> seatline.v1.RegisterManifestResponse
+	12, // 40: seatline.v1.GameService.PromoteVersion:output_type -> seatline.v1.PromoteVersionResponse
+	14, // 41: seatline.v1.GameService.RollBackVersion:output_type -> seatline.v1.RollBackVersionResponse
+	31, // 42: seatline.v1.GameService.SetDefaultOptions:output_type -> seatline.v1.SetDefaultOptionsResponse
+	33, // 43: seatline.v1.GameService.GetDefaultOptions:output_type -> seatline.v1.GetDefaultOptionsResponse
+	35, // 44: seatline.v1.GameService.SetRenderer:output_type -> seatline.v1.SetRendererResponse
+	37, // 45: seatline.v1.GameService.GetRenderer:output_type -> seatline.v1.GetRendererResponse
+	16, // 46: seatline.v1.GameService.GetGame:output_type -> seatline.v1.GetGameResponse
+	18, // 47: seatline.v1.GameService.ListGames:output_type -> seatline.v1.ListGamesResponse
+	20, // 48: seatline.v1.GameService.ListVersions:output_type -> seatline.v1.ListVersionsResponse
+	22, // 49: seatline.v1.GameService.GetVersion:output_type -> seatline.v1.GetVersionResponse
+	25, // 50: seatline.v1.KeyService.CreateKey:output_type -> seatline.v1.CreateKeyResponse
+	27, // 51: seatline.v1.KeyService.ListKeys:output_type -> seatline.v1.ListKeysResponse
+	29, // 52: seatline.v1.KeyService.RevokeKey:output_type -> seatline.v1.RevokeKeyResponse
+	39, // [39:53] is the sub-list for method output_type
+	25, // [25:39] is the sub-list for method input_type
 	25, // [25:25] is the sub-list for extension type_name
 	25, // [25:25] is the sub-list for extension extendee
 	0,  // [0:25] is the sub-list for field type_name
@@ -2274,7 +2479,7 @@ func file_seatline_v1_studio_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_seatline_v1_studio_proto_rawDesc), len(file_seatline_v1_studio_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   35,
+			NumMessages:   39,
 			NumExtensions: 0,
 			NumServices:   2,
 		},

@@ -454,6 +454,13 @@ type Release struct {
 	Version  string
 }
 
+type Renderer struct {
+	StudioID string
+	Env      string
+	Game     string
+	Script   string
+}
+
 type Reservation struct {
 	StudioID  string
 	Env       string
@@ -475,6 +482,18 @@ type Revocation struct {
 type RevocationFollower struct {
 	ID     string
 	BeatAt time.Time
+}
+
+type Scrub struct {
+	StudioID string
+	Env      string
+	ID       string
+	Game     string
+	Version  string
+	Request  []byte
+	Answer   []byte
+	Taken    bool
+	Until    time.Time
 }
 
 type Seat struct {

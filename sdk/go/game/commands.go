@@ -73,7 +73,9 @@ func (m *Match) obey(c *seatlinev1.Command) {
 	case *seatlinev1.Command_Ruling:
 		m.takeRuling(kind.Ruling)
 	case *seatlinev1.Command_Watch:
-		m.watch(kind.Watch)
+		m.watch(subject{team: kind.Watch.GetTeam()}, kind.Watch.GetEvery())
+	case *seatlinev1.Command_WatchDebug:
+		m.watch(subject{debug: true}, kind.WatchDebug.GetEvery())
 	}
 }
 

@@ -32,6 +32,13 @@ type Observer interface {
 	ObserverView() any
 }
 
+// Debugger is an [Adapter] that shows its insides to the studio's operators, and to nobody else.
+type Debugger interface {
+	// DebugView renders anything, with no schema and no fog, in [MaxDebugViewBytes] of JSON at most.
+	// It must not change the game, and is called only while an operator looks. Nil means that there is none.
+	DebugView() any
+}
+
 // Saver is an [Adapter] that can play a persistent match.
 type Saver interface {
 	// Save returns the whole state, its tick included, in 2 MiB at most.

@@ -11,13 +11,15 @@ import (
 // maxValueBytes keeps one output from making an uplink that the service would refuse for every match in it.
 const maxValueBytes = 1 << 20
 
-func encode(value any) (string, error) {
+func encode(value any) (string, error) { return encodeWithin(value, maxValueBytes) }
+
+func encodeWithin(value any, limit int) (string, error) {
 	text, err := json.Marshal(value, json.Deterministic(true))
 	if err != nil {
 		return "", err
 	}
-	if len(text) > maxValueBytes {
-		return "", fmt.Errorf("it takes %d bytes, and the most is %d", len(text), maxValueBytes)
+	if len(text) > limit {
+		return "", fmt.Errorf("it takes %d bytes, and the most is %d", len(text), limit)
 	}
 	return string(text), nil
 }

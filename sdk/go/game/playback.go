@@ -24,8 +24,7 @@ func Seek(ctx context.Context, release Release, r *Replay, tick int64) (*Rebuilt
 	if tick < r.Start() || tick > r.Ticks {
 		return nil, fmt.Errorf("the replay has ticks %d to %d, and not %d", r.Start(), r.Ticks, tick)
 	}
-	after := sort.Search(len(r.Checkpoints), func(i int) bool { return r.Checkpoints[i].Tick > tick })
-	p, err := r.play(ctx, release.Definition, r.Checkpoints[max(0, after-1):after], tick)
+	p, err := r.play(ctx, release.Definition, r.nearest(tick), tick, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -34,6 +33,17 @@ func Seek(ctx context.Context, release Release, r *Replay, tick int64) (*Rebuilt
 		rebuilt.Ranks = ranks(p.teams, r.Alliances)
 	}
 	return rebuilt, nil
+}
+
+// nearest returns the last checkpoint at or before a tick, or none.
+func (r *Replay) nearest(tick int64) []Checkpoint {
+	after := sort.Search(len(r.Checkpoints), func(i int) bool { return r.Checkpoints[i].Tick > tick })
+	return r.Checkpoints[max(0, after-1):after]
+}
+
+// since returns the record from a tick on.
+func (r *Replay) since(tick int64) []recorded {
+	return r.record[sort.Search(len(r.record), func(i int) bool { return r.record[i].tick >= tick }):]
 }
 
 func (r *Replay) playable(release Release) error {
@@ -64,9 +74,9 @@ func replayMatch(def Definition, setup Setup) *Match {
 }
 
 // play starts from the first of some checkpoints, or with none from the seed, and checks the others on its way to a tick.
-func (r *Replay) play(ctx context.Context, def Definition, checkpoints []Checkpoint, to int64) (p *playback, err error) {
+func (r *Replay) play(ctx context.Context, def Definition, checkpoints []Checkpoint, to int64, leaving func(*Match) error) (p *playback, err error) {
 	setup := Setup{Seed: r.Seed, Options: r.Options, Teams: r.Teams, Alliances: r.Alliances, Persistent: r.Persistent}
-	p = &playback{def: def, replay: replay{Match: replayMatch(def, setup), to: to, seeking: true}}
+	p = &playback{def: def, replay: replay{Match: replayMatch(def, setup), to: to, seeking: true, leaving: leaving}}
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%w at tick %d: %v", errGameFailed, p.tick, cause)
@@ -81,7 +91,7 @@ func (r *Replay) play(ctx context.Context, def Definition, checkpoints []Checkpo
 	}
 	start := p.tick
 	p.Agreed = start
-	for _, e := range r.record[sort.Search(len(r.record), func(i int) bool { return r.record[i].tick >= start }):] {
+	for _, e := range r.since(start) {
 		if e.tick > to {
 			break
 		}

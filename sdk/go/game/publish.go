@@ -14,6 +14,19 @@ func (c *Client) Publish(ctx context.Context, manifest []byte, attest ...string)
 	return c.PublishHosted(ctx, manifest, nil, attest...)
 }
 
+// PublishWithRenderer is [Client.Publish] that also sets the script which draws the game in the console.
+// The package renderer makes one of several files.
+func (c *Client) PublishWithRenderer(ctx context.Context, manifest []byte, script string, attest ...string) (*seatlinev1.Game, error) {
+	published, err := c.Publish(ctx, manifest, attest...)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := c.Games.SetRenderer(ctx, &seatlinev1.SetRendererRequest{Game: published.GetId(), Script: script}); err != nil {
+		return nil, fmt.Errorf("the version is published, but not its renderer: %w", explain(err))
+	}
+	return published, nil
+}
+
 // PublishHosted is [Client.Publish] for a version with a module, on which the service can run the game itself.
 func (c *Client) PublishHosted(ctx context.Context, manifest []byte, module *seatlinev1.Module, attest ...string) (*seatlinev1.Game, error) {
 	registered, err := c.Games.RegisterManifest(ctx, &seatlinev1.RegisterManifestRequest{Manifest: string(manifest), Module: module})

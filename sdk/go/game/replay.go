@@ -17,6 +17,8 @@ type replay struct {
 	to int64
 	// seeking says that the record may go on past to, and is all that is known of the seats.
 	seeking bool
+	// leaving, if set, is called before each step, when all of the tick's entries are in.
+	leaving func(*Match) error
 
 	applied bool  // the last entry was an intent
 	refusal error // what Apply said to it
@@ -83,6 +85,10 @@ func (r *replay) stepTo(ctx context.Context, tick int64) error {
 			return ErrClosed
 		case r.over:
 			return r.differs("it ended sooner")
+		case r.leaving != nil:
+			if err := r.leaving(r.Match); err != nil {
+				return err
+			}
 		}
 		r.stepGame()
 	}

@@ -23,6 +23,7 @@ const studioKey = "test-key"
 // sends the commands that a test gives it.
 type service struct {
 	seatlinev1connect.UnimplementedMatchServiceHandler
+	seatlinev1connect.UnimplementedSimulatorServiceHandler
 	revoked atomic.Bool
 	// script, if set, runs under the lock on each new match.
 	script func(*remote)

@@ -32,9 +32,9 @@ type SimulatorConfig struct {
 	Capacity int
 }
 
-// Simulate plays the service's practice runs and probes until ctx ends, and returns nil once they have
-// all stopped. It outlasts outages, and a job whose adapter fails ends alone. It returns an error only
-// when repeating cannot help: the key, the game or the version is refused, or the client is closed.
+// Simulate plays the service's practice runs and probes, and the replays that operators scrub, until ctx ends,
+// and returns nil once they have all stopped. It outlasts outages, and a job whose adapter fails ends alone. It returns
+// an error only when repeating cannot help: the key, the game or the version is refused, or the client is closed.
 func (c *Client) Simulate(ctx context.Context, cfg SimulatorConfig, def Definition) error {
 	if err := errors.Join(cfg.check(), def.check()); err != nil {
 		return fmt.Errorf("simulate: %w", err)
@@ -46,6 +46,7 @@ func (c *Client) Simulate(ctx context.Context, cfg SimulatorConfig, def Definiti
 	defer stop()
 	defer context.AfterFunc(c.life, stop)()
 
+	s.jobs.Go(func() { s.serveScrubs(life) })
 	err := s.serve(life)
 	if err == nil && ctx.Err() == nil {
 		err = ErrClosed
@@ -72,9 +73,10 @@ type simulator struct {
 	cfg    SimulatorConfig
 	def    Definition
 
-	free  atomic.Int64
-	freed bell
-	jobs  sync.WaitGroup
+	free     atomic.Int64
+	freed    bell
+	jobs     sync.WaitGroup
+	scrubber Scrubber
 }
 
 // serve keeps one call for jobs open at all times, since that is how the service knows of a simulator.
@@ -116,13 +118,18 @@ func (s *simulator) serve(ctx context.Context) error {
 	}
 }
 
+// wait is how long one call may park.
+func (s *simulator) wait() time.Duration {
+	if limit := s.client.cfg.HTTPClient.Timeout; limit > 0 {
+		return min(jobWait, limit/2)
+	}
+	return jobWait
+}
+
 // take makes one call. One that offers no slot goes stale when a slot frees, and is ended. Any other
 // is left open, because its answer may hold jobs, and it returns as soon as there is one.
 func (s *simulator) take(ctx context.Context) (jobs []*seatlinev1.Match, stale bool, err error) {
-	wait := jobWait
-	if limit := s.client.cfg.HTTPClient.Timeout; limit > 0 {
-		wait = min(wait, limit/2)
-	}
+	wait := s.wait()
 	ctx, cancel := context.WithTimeout(ctx, wait+silentAfter)
 	defer cancel()
 

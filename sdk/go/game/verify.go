@@ -34,7 +34,7 @@ func Verify(ctx context.Context, release Release, r *Replay) (Verified, error) {
 			return Verified{}, damaged(c.Tick, errChecksum)
 		}
 	}
-	p, err := r.play(ctx, release.Definition, r.Checkpoints, r.Ticks)
+	p, err := r.play(ctx, release.Definition, r.Checkpoints, r.Ticks, nil)
 	if err == nil {
 		err = p.checkEnd(r.ReplayHeader)
 	}

@@ -26,6 +26,11 @@ const (
 const (
 	// SimulatorServiceTakeJobsProcedure is the procedure name of the SimulatorService's TakeJobs RPC.
 	SimulatorServiceTakeJobsProcedure = "/seatline.v1.SimulatorService/TakeJobs"
+	// SimulatorServiceTakeScrubProcedure is the procedure name of the SimulatorService's TakeScrub RPC.
+	SimulatorServiceTakeScrubProcedure = "/seatline.v1.SimulatorService/TakeScrub"
+	// SimulatorServiceAnswerScrubProcedure is the procedure name of the SimulatorService's AnswerScrub
+	// RPC.
+	SimulatorServiceAnswerScrubProcedure = "/seatline.v1.SimulatorService/AnswerScrub"
 )
 
 var (
@@ -36,6 +41,20 @@ var (
 			Procedure:  SimulatorServiceTakeJobsProcedure,
 		}
 	})
+	simulatorServiceTakeScrubSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_simulator_proto.Services().ByName("SimulatorService").Methods().ByName("TakeScrub"),
+			Procedure:  SimulatorServiceTakeScrubProcedure,
+		}
+	})
+	simulatorServiceAnswerScrubSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_simulator_proto.Services().ByName("SimulatorService").Methods().ByName("AnswerScrub"),
+			Procedure:  SimulatorServiceAnswerScrubProcedure,
+		}
+	})
 )
 
 // SimulatorServiceClient is a client for the seatline.v1.SimulatorService service.
@@ -43,6 +62,11 @@ type SimulatorServiceClient interface {
 	// Takes up to `free` jobs, and waits for one if there is none. A version has a simulator while one of
 	// these calls is open and for 5 s after, so keep calling even with nothing free.
 	TakeJobs(context.Context, *v1.TakeJobsRequest) (*v1.TakeJobsResponse, error)
+	// Takes one request of an operator to see some ticks of a replay, and waits for one if there is none.
+	// It is optional: a simulator that never calls it gets no such work.
+	TakeScrub(context.Context, *v1.TakeScrubRequest) (*v1.TakeScrubResponse, error)
+	// Answers one, within 20 s and in 1 MiB at most. A late answer is dropped.
+	AnswerScrub(context.Context, *v1.AnswerScrubRequest) (*v1.AnswerScrubResponse, error)
 }
 
 // NewSimulatorServiceClient constructs a client for the seatline.v1.SimulatorService service.
@@ -56,6 +80,11 @@ type SimulatorServiceHandler interface {
 	// Takes up to `free` jobs, and waits for one if there is none. A version has a simulator while one of
 	// these calls is open and for 5 s after, so keep calling even with nothing free.
 	TakeJobs(context.Context, *v1.TakeJobsRequest) (*v1.TakeJobsResponse, error)
+	// Takes one request of an operator to see some ticks of a replay, and waits for one if there is none.
+	// It is optional: a simulator that never calls it gets no such work.
+	TakeScrub(context.Context, *v1.TakeScrubRequest) (*v1.TakeScrubResponse, error)
+	// Answers one, within 20 s and in 1 MiB at most. A late answer is dropped.
+	AnswerScrub(context.Context, *v1.AnswerScrubRequest) (*v1.AnswerScrubResponse, error)
 }
 
 // RegisterSimulatorServiceHandler registers svc as the seatline.v1.SimulatorService implementation
@@ -64,6 +93,8 @@ func RegisterSimulatorServiceHandler(server *connect.Server, svc SimulatorServic
 	adapter := simulatorServiceHandler{svc: svc}
 	server.Register(
 		connect.Method{Spec: simulatorServiceTakeJobsSpec(), Handler: adapter.takeJobs},
+		connect.Method{Spec: simulatorServiceTakeScrubSpec(), Handler: adapter.takeScrub},
+		connect.Method{Spec: simulatorServiceAnswerScrubSpec(), Handler: adapter.answerScrub},
 	)
 }
 
@@ -72,6 +103,14 @@ type UnimplementedSimulatorServiceHandler struct{}
 
 func (UnimplementedSimulatorServiceHandler) TakeJobs(context.Context, *v1.TakeJobsRequest) (*v1.TakeJobsResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.SimulatorService.TakeJobs is not implemented")
+}
+
+func (UnimplementedSimulatorServiceHandler) TakeScrub(context.Context, *v1.TakeScrubRequest) (*v1.TakeScrubResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.SimulatorService.TakeScrub is not implemented")
+}
+
+func (UnimplementedSimulatorServiceHandler) AnswerScrub(context.Context, *v1.AnswerScrubRequest) (*v1.AnswerScrubResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.SimulatorService.AnswerScrub is not implemented")
 }
 
 type simulatorServiceClient struct {
@@ -86,6 +125,22 @@ func (c *simulatorServiceClient) TakeJobs(ctx context.Context, req *v1.TakeJobsR
 	return &res, nil
 }
 
+func (c *simulatorServiceClient) TakeScrub(ctx context.Context, req *v1.TakeScrubRequest) (*v1.TakeScrubResponse, error) {
+	var res v1.TakeScrubResponse
+	if err := c.client.CallUnary(ctx, simulatorServiceTakeScrubSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *simulatorServiceClient) AnswerScrub(ctx context.Context, req *v1.AnswerScrubRequest) (*v1.AnswerScrubResponse, error) {
+	var res v1.AnswerScrubResponse
+	if err := c.client.CallUnary(ctx, simulatorServiceAnswerScrubSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
 type simulatorServiceHandler struct{ svc SimulatorServiceHandler }
 
 func (h simulatorServiceHandler) takeJobs(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
@@ -94,6 +149,30 @@ func (h simulatorServiceHandler) takeJobs(ctx context.Context, _ connect.Spec, s
 		return err
 	}
 	res, err := h.svc.TakeJobs(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h simulatorServiceHandler) takeScrub(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.TakeScrubRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.TakeScrub(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h simulatorServiceHandler) answerScrub(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.AnswerScrubRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.AnswerScrub(ctx, &req)
 	if err != nil {
 		return err
 	}

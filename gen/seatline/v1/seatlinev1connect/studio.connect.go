@@ -40,6 +40,10 @@ const (
 	// GameServiceGetDefaultOptionsProcedure is the procedure name of the GameService's
 	// GetDefaultOptions RPC.
 	GameServiceGetDefaultOptionsProcedure = "/seatline.v1.GameService/GetDefaultOptions"
+	// GameServiceSetRendererProcedure is the procedure name of the GameService's SetRenderer RPC.
+	GameServiceSetRendererProcedure = "/seatline.v1.GameService/SetRenderer"
+	// GameServiceGetRendererProcedure is the procedure name of the GameService's GetRenderer RPC.
+	GameServiceGetRendererProcedure = "/seatline.v1.GameService/GetRenderer"
 	// GameServiceGetGameProcedure is the procedure name of the GameService's GetGame RPC.
 	GameServiceGetGameProcedure = "/seatline.v1.GameService/GetGame"
 	// GameServiceListGamesProcedure is the procedure name of the GameService's ListGames RPC.
@@ -92,6 +96,20 @@ var (
 			Procedure:  GameServiceGetDefaultOptionsProcedure,
 		}
 	})
+	gameServiceSetRendererSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_studio_proto.Services().ByName("GameService").Methods().ByName("SetRenderer"),
+			Procedure:  GameServiceSetRendererProcedure,
+		}
+	})
+	gameServiceGetRendererSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_studio_proto.Services().ByName("GameService").Methods().ByName("GetRenderer"),
+			Procedure:  GameServiceGetRendererProcedure,
+		}
+	})
 	gameServiceGetGameSpec = sync.OnceValue(func() connect.Spec {
 		return connect.Spec{
 			StreamType: connect.StreamTypeUnary,
@@ -135,6 +153,9 @@ type GameServiceClient interface {
 	// Sets the match options under those of every new match and practice run in this environment.
 	SetDefaultOptions(context.Context, *v1.SetDefaultOptionsRequest) (*v1.SetDefaultOptionsResponse, error)
 	GetDefaultOptions(context.Context, *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error)
+	// Sets the script that draws this game in the console, in this environment and for every version.
+	SetRenderer(context.Context, *v1.SetRendererRequest) (*v1.SetRendererResponse, error)
+	GetRenderer(context.Context, *v1.GetRendererRequest) (*v1.GetRendererResponse, error)
 	GetGame(context.Context, *v1.GetGameRequest) (*v1.GetGameResponse, error)
 	// In order of id.
 	ListGames(context.Context, *v1.ListGamesRequest) (*v1.ListGamesResponse, error)
@@ -162,6 +183,9 @@ type GameServiceHandler interface {
 	// Sets the match options under those of every new match and practice run in this environment.
 	SetDefaultOptions(context.Context, *v1.SetDefaultOptionsRequest) (*v1.SetDefaultOptionsResponse, error)
 	GetDefaultOptions(context.Context, *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error)
+	// Sets the script that draws this game in the console, in this environment and for every version.
+	SetRenderer(context.Context, *v1.SetRendererRequest) (*v1.SetRendererResponse, error)
+	GetRenderer(context.Context, *v1.GetRendererRequest) (*v1.GetRendererResponse, error)
 	GetGame(context.Context, *v1.GetGameRequest) (*v1.GetGameResponse, error)
 	// In order of id.
 	ListGames(context.Context, *v1.ListGamesRequest) (*v1.ListGamesResponse, error)
@@ -179,6 +203,8 @@ func RegisterGameServiceHandler(server *connect.Server, svc GameServiceHandler) 
 		connect.Method{Spec: gameServiceRollBackVersionSpec(), Handler: adapter.rollBackVersion},
 		connect.Method{Spec: gameServiceSetDefaultOptionsSpec(), Handler: adapter.setDefaultOptions},
 		connect.Method{Spec: gameServiceGetDefaultOptionsSpec(), Handler: adapter.getDefaultOptions},
+		connect.Method{Spec: gameServiceSetRendererSpec(), Handler: adapter.setRenderer},
+		connect.Method{Spec: gameServiceGetRendererSpec(), Handler: adapter.getRenderer},
 		connect.Method{Spec: gameServiceGetGameSpec(), Handler: adapter.getGame},
 		connect.Method{Spec: gameServiceListGamesSpec(), Handler: adapter.listGames},
 		connect.Method{Spec: gameServiceListVersionsSpec(), Handler: adapter.listVersions},
@@ -207,6 +233,14 @@ func (UnimplementedGameServiceHandler) SetDefaultOptions(context.Context, *v1.Se
 
 func (UnimplementedGameServiceHandler) GetDefaultOptions(context.Context, *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.GameService.GetDefaultOptions is not implemented")
+}
+
+func (UnimplementedGameServiceHandler) SetRenderer(context.Context, *v1.SetRendererRequest) (*v1.SetRendererResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.GameService.SetRenderer is not implemented")
+}
+
+func (UnimplementedGameServiceHandler) GetRenderer(context.Context, *v1.GetRendererRequest) (*v1.GetRendererResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.GameService.GetRenderer is not implemented")
 }
 
 func (UnimplementedGameServiceHandler) GetGame(context.Context, *v1.GetGameRequest) (*v1.GetGameResponse, error) {
@@ -264,6 +298,22 @@ func (c *gameServiceClient) SetDefaultOptions(ctx context.Context, req *v1.SetDe
 func (c *gameServiceClient) GetDefaultOptions(ctx context.Context, req *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error) {
 	var res v1.GetDefaultOptionsResponse
 	if err := c.client.CallUnary(ctx, gameServiceGetDefaultOptionsSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *gameServiceClient) SetRenderer(ctx context.Context, req *v1.SetRendererRequest) (*v1.SetRendererResponse, error) {
+	var res v1.SetRendererResponse
+	if err := c.client.CallUnary(ctx, gameServiceSetRendererSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *gameServiceClient) GetRenderer(ctx context.Context, req *v1.GetRendererRequest) (*v1.GetRendererResponse, error) {
+	var res v1.GetRendererResponse
+	if err := c.client.CallUnary(ctx, gameServiceGetRendererSpec(), req, &res); err != nil {
 		return nil, err
 	}
 	return &res, nil
@@ -357,6 +407,30 @@ func (h gameServiceHandler) getDefaultOptions(ctx context.Context, _ connect.Spe
 		return err
 	}
 	res, err := h.svc.GetDefaultOptions(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h gameServiceHandler) setRenderer(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.SetRendererRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.SetRenderer(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h gameServiceHandler) getRenderer(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.GetRendererRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.GetRenderer(ctx, &req)
 	if err != nil {
 		return err
 	}

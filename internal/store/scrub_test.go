@@ -1,0 +1,5 @@
+package store_test
+
+func init() {
+	byQuery["OfferScrub"] = with{"Scrub": "new"}
+}
