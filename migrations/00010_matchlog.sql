@@ -14,9 +14,9 @@ CREATE TABLE tenures (
     -- The commander that its owner took the seat from.
     benched    text,
     guest      boolean NOT NULL,
-    -- The holder writes these: a matches.Stint, and the digests of the policies that had the seat, by version.
+    -- The holder writes these: a matches.Stint, and the digests of the policies that played.
     stint      json,
-    policies   jsonb NOT NULL DEFAULT '{}',
+    policies   text[] NOT NULL DEFAULT '{}',
     PRIMARY KEY (match, studio_id, env, team, role, tenure),
     FOREIGN KEY (studio_id, env, match) REFERENCES matches (studio_id, env, id)
 );

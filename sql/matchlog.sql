@@ -2,18 +2,21 @@
 UPDATE tenures SET stint = @stint WHERE match = @match AND team = @team AND role = @role AND tenure = @tenure;
 
 -- A library forgets old versions, so a digest is taken while its policy plays.
--- name: NotePlayedPolicies :exec
-UPDATE tenures t SET policies = t.policies || coalesce(
-    (SELECT jsonb_object_agg(p.version, encode(sha256(p.code), 'hex')) FROM policies p
-     WHERE p.commander = t.commander AND p.role = t.role AND p.version = ANY (@versions::integer[])), '{}')
-WHERE t.match = @match AND t.team = @team AND t.role = @role AND t.tenure = @tenure;
+-- name: NotePlayedPolicy :exec
+WITH played AS (
+    SELECT encode(sha256(coalesce(
+        (SELECT e.code FROM pool_entries e WHERE e.id = t.pool_entry),
+        (SELECT p.code FROM policies p WHERE p.commander = t.commander AND p.role = t.role AND p.version = @policy_version))), 'hex') AS digest
+    FROM tenures t WHERE t.match = @match AND t.team = @team AND t.role = @role AND t.tenure = @tenure)
+UPDATE tenures noted SET policies = noted.policies || played.digest FROM played
+WHERE noted.match = @match AND noted.team = @team AND noted.role = @role AND noted.tenure = @tenure
+  AND played.digest IS NOT NULL AND played.digest <> ALL (noted.policies) AND cardinality(noted.policies) < @most::integer;
 
 -- name: ListTenures :many
 SELECT t.team, t.role, t.tenure, t.controller, t.commander, t.pool_entry, t.benched, t.guest, t.stint, t.policies,
-       coalesce((SELECT encode(sha256(e.code), 'hex') FROM pool_entries e WHERE e.id = t.pool_entry), '')::text AS pool_digest,
        coalesce((SELECT e.commander FROM pool_entries e WHERE e.id = t.pool_entry), '')::text AS publisher
 FROM tenures t WHERE t.match = @match
-ORDER BY t.team, t.role, t.tenure;
+ORDER BY t.tenure;
 
 -- name: GetPrivateFacts :one
 SELECT owner, coalesce(name, '')::text AS name, harness, model FROM commanders WHERE id = @commander;
@@ -47,7 +50,7 @@ UPDATE log_queue SET due_at = queued_at WHERE studio_id = current_studio() AND e
 DELETE FROM log_queue WHERE match = @match AND studio_id = current_studio() AND env = current_env();
 
 -- name: ListQueuedForLog :many
-SELECT queued_at, failure FROM log_queue
+SELECT failure FROM log_queue
 WHERE studio_id = current_studio() AND env = current_env() AND game = @game
 ORDER BY due_at LIMIT @page_size;
 

@@ -121,7 +121,7 @@ func (h Holding) Save(ctx context.Context, c matches.Checkpoint) (revision int64
 		if revision, err = q.SaveMatch(ctx, match); err != nil {
 			return err
 		}
-		if err := cmp.Or(h.saveRecord(ctx, q, c), h.saveWorld(ctx, q, c), h.saveViews(ctx, q, c), traces.Save(ctx, q, h.Match, c.Trace)); err != nil {
+		if err := cmp.Or(h.saveRecord(ctx, q, c), h.saveWorld(ctx, q, c), h.saveViews(ctx, q, c), h.saveTally(ctx, q, c), traces.Save(ctx, q, h.Match, c.Trace)); err != nil {
 			return err
 		}
 		for seat, memory := range c.Memories {
@@ -165,7 +165,7 @@ func (h Holding) Entries(ctx context.Context, from int64) iter.Seq2[[]byte, erro
 	}
 }
 
-// close returns the commanders to the lobby, each with the last news and its policy's figures.
+// close returns the commanders to the lobby, each with the last news and its policy's figures, and queues the match for the log.
 func (h Holding) close(ctx context.Context, q *db.Queries, c matches.Checkpoint) error {
 	for _, seat := range c.Snapshot.Seats {
 		farewell, err := json.Marshal(c.End.Farewells[seat.Seat])
@@ -185,5 +185,5 @@ func (h Holding) close(ctx context.Context, q *db.Queries, c matches.Checkpoint)
 			}
 		}
 	}
-	return cmp.Or(q.CloseSeats(ctx, h.Match), q.DropPolicyMemories(ctx, h.Match), q.DeleteLease(ctx, h.Match))
+	return cmp.Or(q.CloseSeats(ctx, h.Match), q.DropPolicyMemories(ctx, h.Match), q.DeleteLease(ctx, h.Match), q.QueueForLog(ctx, h.Match))
 }

@@ -61,6 +61,7 @@ func (m *Match) end(disposition string) {
 	if m.cfg.Hosted {
 		m.ending.Result.AttestedBy = "hosted"
 	}
+	m.record.tally.close(m.tick)
 	ranks := map[string]int32{}
 	for _, team := range m.standings {
 		if disposition == Final {

@@ -27,6 +27,7 @@ type record struct {
 	paused []SeatID
 	// scratch is reused for each intent.
 	scratch []byte
+	tally   tally
 }
 
 func (r *record) full() bool { return len(r.tail) >= maxRecordBytes }
@@ -59,6 +60,7 @@ func (r *record) addInput(m *manifest.Manifest, tick int64, kind string, clean [
 	line := append(r.begin(tick, SeatOf(in.GetSeat()), kind), clean...)
 	line = append(append(append(line, `,"`...), in.GetSource()...), '"')
 	if in.GetSource() == sourceOwner && kind == "intent" {
+		r.tally.takeOwnerIntent(SeatOf(in.GetSeat()))
 		held := func(role string) bool {
 			return role == in.GetSeat().GetRole() || slices.Contains(in.GetOwnerRoles(), role)
 		}
@@ -72,6 +74,7 @@ func (r *record) addInput(m *manifest.Manifest, tick int64, kind string, clean [
 func (r *record) addSeat(m *manifest.Manifest, tick int64, state *pb.SeatState) {
 	checked, _ := settings.Check(m, state.GetSettings())
 	seat, filled := SeatOf(state.GetSeat()), settings.Fill(m, checked)
+	r.tally.takeSeat(tick, state, filled)
 	r.addValue(tick, seat, "seat", struct {
 		Controller string           `json:"controller"`
 		Driver     string           `json:"driver"`

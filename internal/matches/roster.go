@@ -37,6 +37,7 @@ func (m *Match) takeRoster(r Roster) {
 		m.leave()
 		return
 	}
+	m.resumeTally()
 	m.startBy, m.rest.stirred = r.StartBy, time.Now()
 	for i, o := range r.Seats {
 		s := m.seats[i]

@@ -169,6 +169,7 @@ func (m *Match) reconcile(s *seat) {
 		return
 	}
 	s.sequence.outlive(m.tick)
+	m.reconcileTally(s)
 	m.reconcilePause(s)
 	if driver, readiness := s.driver(), s.readiness(); driver != s.told.driver || readiness != s.told.readiness {
 		s.told.driver, s.told.readiness = driver, readiness

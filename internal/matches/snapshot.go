@@ -39,6 +39,9 @@ type Snapshot struct {
 	Rulings     []Ruling                  `json:"rulings,omitempty"`
 	Boards      map[string]*signals.Board `json:"boards,omitempty"`
 	SilentSince time.Time                 `json:"silentSince,omitzero"`
+	// Tallies are for the match log. TallyNotes are stored beside the snapshot.
+	Tallies    []SeatTally `json:"tallies,omitempty"`
+	TallyNotes []TallyNote `json:"-"`
 }
 
 // SeatSnapshot is an agent's or a policy's seat in a snapshot.
@@ -105,6 +108,7 @@ func (m *Match) snapshot() Snapshot {
 		Withheld:    slices.Clone(m.withheld),
 		SilentSince: m.rest.silentSince,
 	}
+	snap.Tallies, snap.TallyNotes = m.snapshotTally()
 	if m.cfg.Hosted {
 		snap.Tick = snap.FrameTick // which is as far as the record can rebuild the game
 	}

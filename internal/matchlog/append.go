@@ -70,8 +70,15 @@ func (a *appender) findEnd(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
+	checkpoint, err := checkpointOf(head)
+	if err != nil {
+		return err
+	}
 	a.prevDigest = entry.Digest([]byte(head.Body))
-	a.tree, err = entry.LoadTree(head.Position+1, storedHashes(ctx, a.q, a.game))
+	// A new checkpoint must never vouch for a tree that the last one did not.
+	if a.tree, err = entry.LoadTree(checkpoint.Size, storedHashes(ctx, a.q, a.game)); err == nil && a.tree.Root() != checkpoint.Root {
+		return errDamaged
+	}
 	return err
 }
 

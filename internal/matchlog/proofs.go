@@ -18,7 +18,7 @@ var errEmpty = fault.New(fault.Conflict, "the log is empty: no match with a comm
 func (s *Service) Checkpoint(ctx context.Context, t store.Tenant, game string) (entry.Checkpoint, error) {
 	head, err := s.Store.For(t).GetLogHead(ctx, game)
 	if err == nil {
-		return entry.ParseCheckpoint(store.Value(head.Checkpoint))
+		return checkpointOf(head)
 	} else if !store.IsNotFound(err) {
 		return entry.Checkpoint{}, err
 	}
@@ -27,6 +27,17 @@ func (s *Service) Checkpoint(ctx context.Context, t store.Tenant, game string) (
 	}
 	authority, err := s.authority(ctx, t)
 	return entry.Checkpoint{Origin: entry.Origin(authority, game)}, err
+}
+
+// errDamaged is for what only the database's administrator, or its disk, can have done.
+var errDamaged = fault.New(fault.Conflict, "the stored log is damaged: its rows do not fit its checkpoint; its operator must restore them")
+
+func checkpointOf(head db.GetLogHeadRow) (entry.Checkpoint, error) {
+	c, err := entry.ParseCheckpoint(store.Value(head.Checkpoint))
+	if err != nil || c.Size != head.Position+1 {
+		return c, errDamaged
+	}
+	return c, nil
 }
 
 // checkpointAt returns the checkpoint of a size, or for 0 the latest.
@@ -68,6 +79,9 @@ func (s *Service) ProveInclusion(ctx context.Context, t store.Tenant, game strin
 	if err != nil {
 		return row, p, err
 	}
+	if len(rows) == 0 || rows[0].Index != index {
+		return row, p, errDamaged
+	}
 	p.Hashes, err = tlog.ProveRecord(size, index, storedHashes(ctx, s.Store.For(t), game))
 	return rows[0], p, err
 }
@@ -104,7 +118,7 @@ func storedHashes(ctx context.Context, q *db.Queries, game string) tlog.HashRead
 		for i, level := range levels {
 			nodes := stored[positions[i]]
 			if len(nodes) < (level+1)*tlog.HashSize {
-				return nil, fmt.Errorf("row %d of the log of %s is missing or damaged", positions[i], game)
+				return nil, errDamaged.Because(fmt.Errorf("row %d of %s lacks its hashes", positions[i], game))
 			}
 			hashes[i] = tlog.Hash(nodes[level*tlog.HashSize:])
 		}

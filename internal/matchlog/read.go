@@ -64,29 +64,24 @@ func (s *Service) List(ctx context.Context, t store.Tenant, game string, f Filte
 	if err != nil || !f.Sealed {
 		return all, err
 	}
-	parts, err := sealedParts(ctx, q, rows)
-	for i, part := range parts {
-		all[i].Sealed = part
-	}
-	return all, err
+	return all, addSealed(ctx, q, rows, all)
 }
 
-// sealedParts returns each row's private part, or nil where there is none.
-func sealedParts(ctx context.Context, q *db.Queries, rows []db.LogRow) ([]jsontext.Value, error) {
+// addSealed gives each of the rows' signed forms its private part, where there is one.
+func addSealed(ctx context.Context, q *db.Queries, rows []db.LogRow, signed []entry.Signed) error {
 	ids := make([]string, len(rows))
 	for i, row := range rows {
 		ids[i] = row.Match
 	}
 	stored, err := q.ListSealedParts(ctx, slices.Compact(ids))
-	byEntry := map[[2]string]jsontext.Value{}
+	parts := map[[2]string]jsontext.Value{}
 	for _, part := range stored {
-		byEntry[[2]string{part.Match, part.Entrant}] = jsontext.Value(part.Part)
+		parts[[2]string{part.Match, part.Entrant}] = jsontext.Value(part.Part)
 	}
-	parts := make([]jsontext.Value, len(rows))
 	for i, row := range rows {
-		parts[i] = byEntry[[2]string{row.Match, store.Value(row.Entrant)}]
+		signed[i].Sealed = parts[[2]string{row.Match, store.Value(row.Entrant)}]
 	}
-	return parts, err
+	return err
 }
 
 // decode takes a query's results.

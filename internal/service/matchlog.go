@@ -6,5 +6,6 @@ func (r *replica) startMatchLog() error {
 	r.matchlog = &matchlog.Service{
 		Store: r.Store, Tenants: r.tenants, Lobby: r.lobby, MasterKey: r.MasterKey, PublicURL: r.PublicURL.String(), Log: r.Log,
 	}
+	r.background.Go(func() { r.matchlog.Run(r.stopping) })
 	return nil
 }

@@ -5,7 +5,6 @@ func init() {
 	unwalked["ListTenantsToLog"] = "finds the tenants that have matches to sign"
 	unwalked["LockLogs"] = "touches no table"
 	byQuery["QueueForLog"] = with{"": "spare"}
-	byQuery["NotePlayedPolicies"] = with{"Versions": []int32{1}}
 	byQuery["GetLogHashes"] = with{"Positions": []int64{1}}
 	byQuery["AddLogKey"] = with{"KeyNumber": 2}
 	byQuery["AddLogRow"] = with{"Position": 2, "Entrant": "new"}

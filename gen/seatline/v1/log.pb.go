@@ -565,7 +565,9 @@ func (x *ExportLogRequest) GetSealed() bool {
 type ExportLogResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The next part of the file.
-	Data          []byte `protobuf:"bytes,1,opt,name=data,proto3" json:"data,omitempty"`
+	Data []byte `protobuf:"bytes,1,opt,name=data,proto3" json:"data,omitempty"`
+	// The file is whole. Without such a message, the stream was cut.
+	Done          bool `protobuf:"varint,2,opt,name=done,proto3" json:"done,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -605,6 +607,13 @@ func (x *ExportLogResponse) GetData() []byte {
 		return x.Data
 	}
 	return nil
+}
+
+func (x *ExportLogResponse) GetDone() bool {
+	if x != nil {
+		return x.Done
+	}
+	return false
 }
 
 type AmendVerdictRequest struct {
@@ -1265,9 +1274,10 @@ const file_seatline_v1_log_proto_rawDesc = "" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\">\n" +
 	"\x10ExportLogRequest\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x16\n" +
-	"\x06sealed\x18\x02 \x01(\bR\x06sealed\"'\n" +
+	"\x06sealed\x18\x02 \x01(\bR\x06sealed\";\n" +
 	"\x11ExportLogResponse\x12\x12\n" +
-	"\x04data\x18\x01 \x01(\fR\x04data\"s\n" +
+	"\x04data\x18\x01 \x01(\fR\x04data\x12\x12\n" +
+	"\x04done\x18\x02 \x01(\bR\x04done\"s\n" +
 	"\x13AmendVerdictRequest\x12\x14\n" +
 	"\x05match\x18\x01 \x01(\tR\x05match\x12.\n" +
 	"\averdict\x18\x02 \x01(\v2\x14.seatline.v1.VerdictR\averdict\x12\x16\n" +

@@ -21,6 +21,12 @@ const (
 	Human     = "human"
 )
 
+// What an entry lists at most: policies for each seat, and occupants for each side.
+const (
+	MaxPolicies  = 100
+	MaxOccupants = 100
+)
+
 // Row is one signed row of a game's log. Exactly one of Result and Amends is set.
 type Row struct {
 	// Log is the log's origin, as in its checkpoints.
@@ -115,7 +121,7 @@ type Seat struct {
 	Team  string `json:"team"`
 	Role  string `json:"role"`
 	Drove Ticks  `json:"drove"`
-	// Policies are the SHA-256 of each built policy that had the seat, in order.
+	// Policies are the SHA-256 of each built policy that played, in order.
 	Policies []string `json:"policies,omitempty"`
 }
 
@@ -125,7 +131,7 @@ type Help struct {
 	Intents int64 `json:"intents,omitzero"`
 	// Takeovers counts the times that they took a seat from it.
 	Takeovers int64 `json:"takeovers,omitzero"`
-	// Mandates counts changes of its mandate.
+	// Mandates counts changes of its mandate, by them or by the studio.
 	Mandates int64 `json:"mandates,omitzero"`
 	// Supervised means that its deploys or its moves needed their approval at some time.
 	Supervised bool `json:"supervised,omitzero"`

@@ -380,7 +380,7 @@ func (q *Queries) ListLogOfMatch(ctx context.Context, match string) ([]LogRow, e
 }
 
 const listQueuedForLog = `-- name: ListQueuedForLog :many
-SELECT queued_at, failure FROM log_queue
+SELECT failure FROM log_queue
 WHERE studio_id = current_studio() AND env = current_env() AND game = $1
 ORDER BY due_at LIMIT $2
 `
@@ -390,24 +390,19 @@ type ListQueuedForLogParams struct {
 	PageSize int32
 }
 
-type ListQueuedForLogRow struct {
-	QueuedAt time.Time
-	Failure  string
-}
-
-func (q *Queries) ListQueuedForLog(ctx context.Context, arg ListQueuedForLogParams) ([]ListQueuedForLogRow, error) {
+func (q *Queries) ListQueuedForLog(ctx context.Context, arg ListQueuedForLogParams) ([]string, error) {
 	rows, err := q.db.Query(ctx, listQueuedForLog, arg.Game, arg.PageSize)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []ListQueuedForLogRow
+	var items []string
 	for rows.Next() {
-		var i ListQueuedForLogRow
-		if err := rows.Scan(&i.QueuedAt, &i.Failure); err != nil {
+		var failure string
+		if err := rows.Scan(&failure); err != nil {
 			return nil, err
 		}
-		items = append(items, i)
+		items = append(items, failure)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -476,10 +471,9 @@ func (q *Queries) ListTenantsToLog(ctx context.Context) ([]ListTenantsToLogRow, 
 
 const listTenures = `-- name: ListTenures :many
 SELECT t.team, t.role, t.tenure, t.controller, t.commander, t.pool_entry, t.benched, t.guest, t.stint, t.policies,
-       coalesce((SELECT encode(sha256(e.code), 'hex') FROM pool_entries e WHERE e.id = t.pool_entry), '')::text AS pool_digest,
        coalesce((SELECT e.commander FROM pool_entries e WHERE e.id = t.pool_entry), '')::text AS publisher
 FROM tenures t WHERE t.match = $1
-ORDER BY t.team, t.role, t.tenure
+ORDER BY t.tenure
 `
 
 type ListTenuresRow struct {
@@ -492,8 +486,7 @@ type ListTenuresRow struct {
 	Benched    *string
 	Guest      bool
 	Stint      []byte
-	Policies   []byte
-	PoolDigest string
+	Policies   []string
 	Publisher  string
 }
 
@@ -517,7 +510,6 @@ func (q *Queries) ListTenures(ctx context.Context, match string) ([]ListTenuresR
 			&i.Guest,
 			&i.Stint,
 			&i.Policies,
-			&i.PoolDigest,
 			&i.Publisher,
 		); err != nil {
 			return nil, err
@@ -540,29 +532,35 @@ func (q *Queries) LockLogs(ctx context.Context) error {
 	return err
 }
 
-const notePlayedPolicies = `-- name: NotePlayedPolicies :exec
-UPDATE tenures t SET policies = t.policies || coalesce(
-    (SELECT jsonb_object_agg(p.version, encode(sha256(p.code), 'hex')) FROM policies p
-     WHERE p.commander = t.commander AND p.role = t.role AND p.version = ANY ($1::integer[])), '{}')
-WHERE t.match = $2 AND t.team = $3 AND t.role = $4 AND t.tenure = $5
+const notePlayedPolicy = `-- name: NotePlayedPolicy :exec
+WITH played AS (
+    SELECT encode(sha256(coalesce(
+        (SELECT e.code FROM pool_entries e WHERE e.id = t.pool_entry),
+        (SELECT p.code FROM policies p WHERE p.commander = t.commander AND p.role = t.role AND p.version = $6))), 'hex') AS digest
+    FROM tenures t WHERE t.match = $1 AND t.team = $2 AND t.role = $3 AND t.tenure = $4)
+UPDATE tenures noted SET policies = noted.policies || played.digest FROM played
+WHERE noted.match = $1 AND noted.team = $2 AND noted.role = $3 AND noted.tenure = $4
+  AND played.digest IS NOT NULL AND played.digest <> ALL (noted.policies) AND cardinality(noted.policies) < $5::integer
 `
 
-type NotePlayedPoliciesParams struct {
-	Versions []int32
-	Match    string
-	Team     string
-	Role     string
-	Tenure   int32
+type NotePlayedPolicyParams struct {
+	Match         string
+	Team          string
+	Role          string
+	Tenure        int32
+	Most          int32
+	PolicyVersion int32
 }
 
 // A library forgets old versions, so a digest is taken while its policy plays.
-func (q *Queries) NotePlayedPolicies(ctx context.Context, arg NotePlayedPoliciesParams) error {
-	_, err := q.db.Exec(ctx, notePlayedPolicies,
-		arg.Versions,
+func (q *Queries) NotePlayedPolicy(ctx context.Context, arg NotePlayedPolicyParams) error {
+	_, err := q.db.Exec(ctx, notePlayedPolicy,
 		arg.Match,
 		arg.Team,
 		arg.Role,
 		arg.Tenure,
+		arg.Most,
+		arg.PolicyVersion,
 	)
 	return err
 }

@@ -702,7 +702,7 @@ type Tenure struct {
 	Benched    *string
 	Guest      bool
 	Stint      []byte
-	Policies   []byte
+	Policies   []string
 }
 
 type TraceNote struct {
