@@ -68,7 +68,7 @@ func (s *Session) Close() {
 
 // lost marks an error as [ErrLost], unless it is final.
 func lost(err error) error {
-	for _, final := range []error{errToken, errRevoked, errURL} {
+	for _, final := range []error{ErrToken, errRevoked, errURL} {
 		if errors.Is(err, final) {
 			return final
 		}

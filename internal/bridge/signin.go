@@ -19,7 +19,8 @@ import (
 const consentWait = 10 * time.Minute
 
 var (
-	errToken   = errors.New("the service refused SEATLINE_TOKEN for this URL; make a new token, or unset it to sign in")
+	// ErrToken means that the service refused Config.Token.
+	ErrToken   = errors.New("the service refused SEATLINE_TOKEN for this URL; make a new token, or unset it to sign in")
 	errRevoked = errors.New("the owner has ended this connection; `seatline-agent connect` makes a new one")
 )
 
@@ -50,7 +51,7 @@ func (f fixed) TokenSource(context.Context) (oauth2.TokenSource, error) {
 }
 
 func (fixed) Authorize(_ context.Context, _ *http.Request, refusal *http.Response) error {
-	return errors.Join(errToken, refusal.Body.Close())
+	return errors.Join(ErrToken, refusal.Body.Close())
 }
 
 // signIn sends the player's browser to the consent page whenever the service asks for it.

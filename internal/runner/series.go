@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/bridge"
-	"github.com/seatline/seatline/internal/runner/model"
 )
 
 // Series is where a model entrant takes its tasks.
@@ -34,6 +32,7 @@ func (r Runner) Serve(ctx context.Context, series Series) error {
 		return err
 	}
 	var spent Limits
+	var retaken string
 	for began := time.Now(); ctx.Err() == nil; {
 		task, err := desk.take(ctx)
 		if task == nil {
@@ -49,10 +48,17 @@ func (r Runner) Serve(ctx context.Context, series Series) error {
 		r.say("Task %s: %s.", task.GetId(), task.GetKind())
 		summary, err := r.do(ctx, desk, task.GetId(), game, job)
 		series.Ended(summary)
-		if err != nil {
+		spent.Tokens, spent.CostUSD = spent.Tokens+summary.charged.Tokens, spent.CostUSD+summary.charged.CostUSD
+		switch refused := errors.Is(err, bridge.ErrToken); {
+		case refused && retaken != task.GetId():
+			// Its match may have been put away a moment before the task. If not, it comes again with a new token.
+			retaken = task.GetId()
+			r.sleep(ctx, backoff(2))
+		case refused:
+			return errors.New("the game has refused the task's token twice; does another runner have this entrant's?")
+		case err != nil:
 			return fmt.Errorf("%w; the task stays open", err)
 		}
-		spent.Tokens, spent.CostUSD = spent.Tokens+summary.charged.Tokens, spent.CostUSD+summary.charged.CostUSD
 	}
 	return ctx.Err()
 }
@@ -105,19 +111,22 @@ func (r Runner) do(ctx context.Context, desk *desk, task string, game bridge.Con
 	summary, err := r.Run(ctx, game, job)
 	summary.Task = task
 	// Every call of the model has been reported, so an interrupted task can be taken up again as it is.
-	if summary.Ending == Interrupted || summary.Ending == Closed {
+	if summary.Ending == Interrupted {
 		return summary, nil
-	}
-	ending := summary.Ending
-	if err != nil {
-		ending = ""
 	}
 	ctx, cancel := lastWord(ctx)
 	defer cancel()
-	ended, unheard := desk.report(ctx, task, summary.Usage, ending)
-	// A task's token dies with it, which the game's tools show as a failure.
-	if _, providers := errors.AsType[*model.Error](err); err != nil && ended && !providers {
-		summary.Ending, summary.Reason, err = Closed, closed.reason, nil
+	if err != nil {
+		// A task's token dies with it, which the game's tools show as a refusal.
+		if !errors.Is(err, bridge.ErrToken) || !errors.Is(job.report(ctx, summary.Usage), closed) {
+			return summary, err
+		}
+		summary.Ending, summary.Reason = Closed, closed.reason
 	}
-	return summary, cmp.Or(err, unheard)
+	ending := summary.Ending
+	if ending == Closed {
+		ending = Done // the series keeps its own, but takes usage for the whole only if an ending comes with it
+	}
+	_, err = desk.report(ctx, task, summary.Usage, ending)
+	return summary, err
 }

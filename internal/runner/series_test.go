@@ -42,7 +42,7 @@ func (d *desk) ReportTask(_ context.Context, req *pb.ReportTaskRequest) (*pb.Rep
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	ended := req.GetEnding() != "" || d.closing
-	if d.reports = append(d.reports, req); ended {
+	if d.reports = append(d.reports, req); req.GetEnding() != "" {
 		d.tasks = d.tasks[1:]
 	}
 	return &pb.ReportTaskResponse{Ended: ended}, nil
@@ -140,7 +140,13 @@ func TestATasksEndings(t *testing.T) {
 	assert.Equal(t, "budget", last.GetEnding())
 	assert.EqualValues(t, 95_000, last.GetUsage().GetInputTokens(), "a task that is taken up again goes on from what it had used")
 
-	_, summaries, err := r.serve(runner.Limits{}, func(_ *pb.Task, d *desk) { d.closing = true })
-	require.NoError(t, err)
-	assert.Equal(t, runner.Closed, summaries[0].Ending)
+	for _, token := range []string{r.scout.Token, "revoked"} {
+		d, summaries, err := r.serve(runner.Limits{}, func(task *pb.Task, d *desk) { task.Token, d.closing = token, true })
+		require.NoError(t, err)
+		assert.Equal(t, runner.Closed, summaries[0].Ending)
+		assert.NotEmpty(t, d.reports[len(d.reports)-1].GetEnding(), "without one the series takes the usage to be unknown")
+	}
+	_, summaries, err := r.serve(runner.Limits{}, func(task *pb.Task, _ *desk) { task.Token = "revoked" })
+	assert.ErrorContains(t, err, "twice")
+	assert.Len(t, summaries, 2)
 }
