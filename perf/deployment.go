@@ -20,14 +20,14 @@ import (
 	"github.com/seatline/seatline/sdk/go/game"
 )
 
-// deployment is an api, a worker in both pools, PostgreSQL and Redis as separate processes, with one studio.
+// deployment is an api, a worker (by default in both pools), PostgreSQL and Redis as separate processes, with one studio.
 type deployment struct {
 	*game.Client
 	worker *os.Process
 	undo   []func()
 }
 
-func deploy(ctx context.Context, carrier game.Carrier) (d *deployment, err error) {
+func deploy(ctx context.Context, carrier game.Carrier, workerFlags ...string) (d *deployment, err error) {
 	d = &deployment{}
 	defer func() {
 		if err != nil {
@@ -62,7 +62,7 @@ func deploy(ctx context.Context, carrier game.Carrier) (d *deployment, err error
 	if _, err := d.start("redis-server", "--bind", "127.0.0.1", "--port", redis, "--save", ""); err != nil {
 		return d, err
 	}
-	if d.worker, err = d.start(filepath.Join(dir, "worker"), append(common, "--listen", worker)...); err != nil {
+	if d.worker, err = d.start(filepath.Join(dir, "worker"), slices.Concat(common, []string{"--listen", worker}, workerFlags)...); err != nil {
 		return d, err
 	}
 	if err := answers(ctx, "http://"+worker+"/readyz"); err != nil {

@@ -16,6 +16,7 @@ type cli struct {
 	Fuel     fuelCmd     `cmd:"" help:"Measure how much fuel a millisecond of the baseline is worth."`
 	Live     liveCmd     `cmd:"" help:"Measure live matches from frame to command. Needs Linux and redis-server, as do the next three."`
 	Practice practiceCmd `cmd:"" help:"Time deploys and practice runs on both kinds of simulator."`
+	Series   seriesCmd   `cmd:"" help:"Compare a series of Tag, game included, with policy-baseline.mjs."`
 	Observe  observeCmd  `cmd:"" help:"Compare game_observe with mcp-baseline.mjs."`
 	Waiting  waitingCmd  `cmd:"" help:"Measure what turn-based matches cost while they sleep, and the time to wake one."`
 }

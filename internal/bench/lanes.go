@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// lanes is how many of a series' trials can be played at once.
-	lanes = 16
+	// How many of a series' trials can be played at once.
+	hostedLanes, linkedLanes = 16, 64
 	// quantum is the playing time that a tenant earns each time that one of its lanes comes to the front.
 	quantum = time.Second
 	// A lane that nobody waits behind still goes round again after stint.
@@ -46,6 +46,10 @@ func (s *Service) launch(ctx context.Context, c *contest) error {
 	job := river.InsertManyParams{
 		Args:       lane{Studio: c.tenant.Studio, Env: c.tenant.Env, Series: c.id, Launch: launch},
 		InsertOpts: &river.InsertOpts{Queue: simulation.Queue(c.hosted()), Priority: 2, MaxAttempts: 1},
+	}
+	lanes := linkedLanes
+	if c.hosted() {
+		lanes = hostedLanes
 	}
 	_, err = s.jobs.InsertMany(ctx, slices.Repeat([]river.InsertManyParams{job}, lanes))
 	return err

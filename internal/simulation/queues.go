@@ -13,7 +13,8 @@ import (
 const (
 	// A hosted simulation keeps a core busy. A linked one mostly waits for the studio's process.
 	hostedQueue, linkedQueue = "hosted", "linked"
-	linkedPerCore            = 4
+	// The more linked ones run at once, the more of their messages share each write.
+	linkedPerCore, linkedBesideLive = 32, 4
 )
 
 // Queue names the River queue for jobs that simulate.
@@ -28,12 +29,14 @@ func Queue(hosted bool) string {
 // its own timeout: River's leader discards a stuck job of a kind that it does not know.
 func Work(ctx context.Context, w *cluster.Worker, workers *river.Workers) error {
 	cores := runtime.GOMAXPROCS(0)
+	linked := linkedPerCore * cores
 	if w.Pools.Live {
 		cores = max(1, cores/2) // the rest are for live matches
+		linked = linkedBesideLive * cores
 	}
 	jobs, err := w.Store.Jobs(river.Config{
 		Workers: workers, Logger: w.Log,
-		Queues:        map[string]river.QueueConfig{hostedQueue: {MaxWorkers: cores}, linkedQueue: {MaxWorkers: linkedPerCore * cores}},
+		Queues:        map[string]river.QueueConfig{hostedQueue: {MaxWorkers: cores}, linkedQueue: {MaxWorkers: linked}},
 		FetchCooldown: river.FetchCooldownMin, RescueStuckJobsAfter: 10 * time.Minute,
 		// Results are in rows of their own.
 		CompletedJobRetentionPeriod: time.Hour,
