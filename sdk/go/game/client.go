@@ -24,6 +24,7 @@ type Client struct {
 	Policies   seatlinev1connect.PolicyServiceClient
 	Pool       seatlinev1connect.PoolServiceClient
 	Simulators seatlinev1connect.SimulatorServiceClient
+	Series     seatlinev1connect.SeriesServiceClient
 	SignIn     seatlinev1connect.SignInServiceClient
 	Spectators seatlinev1connect.SpectatorServiceClient
 
@@ -60,6 +61,7 @@ func Dial(cfg Config) (*Client, error) {
 	c.Policies = seatlinev1connect.NewPolicyServiceClient(rpc)
 	c.Pool = seatlinev1connect.NewPoolServiceClient(rpc)
 	c.Simulators = seatlinev1connect.NewSimulatorServiceClient(rpc)
+	c.Series = seatlinev1connect.NewSeriesServiceClient(rpc)
 	c.SignIn = seatlinev1connect.NewSignInServiceClient(rpc)
 	c.Spectators = seatlinev1connect.NewSpectatorServiceClient(rpc)
 	c.life, c.stop = context.WithCancel(context.Background())
