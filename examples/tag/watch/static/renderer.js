@@ -57,7 +57,7 @@ export function render({ source, data, tick, team, matchData }, root) {
   if (!canvas.isConnected) root.append(make("style", "", colours, STYLE), make("div", "tag", scores, canvas));
   const known = source === "debug" ? data : source === "observation" ? ofObservation(data, team, matchData) : ofView(data, team);
   // The arena starts afresh when the mode changes, as it must when the source does.
-  const scene = /** @type {Scene} */ ({ mode: source, tick, walls: UNMAPPED, gems: [], ...known });
+  const scene = /** @type {Scene} */ ({ match: 0, mode: source, tick, walls: UNMAPPED, gems: [], ...known });
   const middle = scene.walls === UNMAPPED ? "This perspective has no map" : `“It” swaps in ${scene.swapIn} ticks`;
   scores.replaceChildren(score(scene.sides[0]), make("span", "", middle), score(scene.sides[1]));
   arena.show(scene);
