@@ -68,7 +68,7 @@ func TestTheStatusIsListedAndReadOnEveryRevision(t *testing.T) {
 		list, err := agent.Session.ListResources(t.Context(), nil)
 		require.NoError(t, err)
 		assert.Equal(t, leadStatus, list.Resources[0].URI)
-		assert.Contains(t, list.Resources[1].URI, "skill://", "only its own role is listed")
+		assert.Equal(t, "seatline://manifest", list.Resources[1].URI, "only its own role is listed")
 		assert.Equal(t, "running", readStatus(t, agent).Get("outcome"))
 	}
 	_, err := r.Session.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "seatline://status/wing"})

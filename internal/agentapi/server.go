@@ -45,6 +45,7 @@ func (e *edge) server(s *surface.Surface) *mcp.Server {
 		})
 	}
 	addSkills(server, s.Skills)
+	addManifest(server)
 	e.addStatus(server)
 	server.AddReceivingMiddleware(e.guard)
 	e.servers.Add(s.Hash, server)

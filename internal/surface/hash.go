@@ -26,26 +26,25 @@ func canonicalSum(v any) string {
 	return sum(must(text, err))
 }
 
-// surfaceHash covers all that an agent can read. Canonical JSON sorts the manifest's keys, so their
-// declared order counts through the lists and texts derived from it.
+// surfaceHash covers what an agent can read and nothing else, so that an outsider can recompute it; docs/audit.md
+// has the recipe. Canonical JSON sorts the manifest's keys, so their declared order counts through the texts.
 func (s *Surface) surfaceHash() string {
-	var tools, skills, topics []any
+	tools, files, topics := map[string]any{}, map[string]string{}, map[string]string{}
 	for _, t := range s.Tools {
-		tools = append(tools, []any{t.Name, t.Title, t.Description, string(t.InputSchema), t.ReadOnly, t.Destructive, t.Idempotent})
+		tools[t.Name] = []any{t.Title, t.Description, jsontext.Value(t.InputSchema), t.ReadOnly, t.Destructive, t.Idempotent}
 	}
 	for _, skill := range s.Skills {
-		entry := []string{skill.Name, skill.Description}
 		for _, f := range skill.Files {
-			entry = append(entry, f.Path, f.Digest)
+			files[skill.Name+"/"+f.Path] = sum([]byte(f.Text))
 		}
-		skills = append(skills, entry)
 	}
-	for _, t := range s.catalog.topics {
-		topics = append(topics, []string{t.Name, t.Summary, sum([]byte(t.text))})
+	// types/<role> counts as empty: it is a part of the topic types, and all of them would cost roles times its size.
+	for name, text := range s.catalog.texts {
+		topics[name] = sum([]byte(text))
 	}
 	return canonicalSum(map[string]any{
 		"manifest": jsontext.Value(s.Manifest.JSON), "instructions": s.Instructions,
-		"tools": tools, "skills": skills, "topics": topics,
+		"tools": tools, "files": files, "lines": s.catalog.lines, "topics": topics,
 	})
 }
 

@@ -19,3 +19,20 @@ func Scopes(m *manifest.Manifest) []string {
 	}
 	return scopes
 }
+
+// Modes returns the names of the modes that the game declares.
+func Modes(m *manifest.Manifest) []string {
+	c, modes := m.Control, []string{"intents"}
+	for _, mode := range []struct {
+		name     string
+		declared bool
+	}{
+		{"sequence", c.Sequence != nil}, {"policy", c.Policy != nil}, {"practice", c.Practice != nil}, {"pool", c.Pool != nil},
+		{"stream", c.Stream != nil}, {"chat", c.Chat != nil}, {"pausable", c.Pausable != nil}, {"signals", c.Signals != nil},
+	} {
+		if mode.declared {
+			modes = append(modes, mode.name)
+		}
+	}
+	return modes
+}

@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"slices"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -11,6 +12,10 @@ type Pattern struct {
 	maxLength int
 	next      []int32 // next[state*len(classes)+class]
 	accepts   []bool
+
+	measured  sync.Once
+	near, far []int32 // see measure
+	width     int
 }
 
 // The two states that every automaton has.
