@@ -6,34 +6,64 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/alecthomas/kong"
+	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/require"
 
+	"github.com/seatline/seatline/internal/lint"
 	"github.com/seatline/seatline/internal/manifest"
 )
 
 // lintEdited lints the maze game's manifest after replacing each old text with its new one.
 func lintEdited(t *testing.T, oldNew ...string) (string, error) {
 	t.Helper()
+	return lintWith(t, nil, oldNew...)
+}
+
+func lintWith(t *testing.T, flags []string, oldNew ...string) (string, error) {
+	t.Helper()
 	m, err := readManifest("../../perf/bfs/manifest.json")
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "manifest.json")
 	require.NoError(t, os.WriteFile(path, []byte(strings.NewReplacer(oldNew...).Replace(string(m.JSON))), 0o600))
+	return runLint(t, append(flags, path)...)
+}
+
+func runLint(t *testing.T, args ...string) (string, error) {
+	t.Helper()
+	var command lintCmd
+	_, err := kong.Must(&command).Parse(args)
+	require.NoError(t, err)
 	var out strings.Builder
-	err = (&lintCmd{File: path}).lint(&out)
+	err = command.lint(&out)
 	return out.String(), err
 }
 
 func TestLintPassesACleanManifest(t *testing.T) {
-	out, err := lintEdited(t)
+	out, err := runLint(t, "../../examples/tag/manifest.json", "--observations", "../../examples/tag/observations.jsonl", "--price", "1.5")
 	require.NoError(t, err)
-	require.Equal(t, "ok: maze version \"1\", 1 role, 1 intent, 0 warnings\n", out)
+	require.Regexp(t, `(?s)^observation  worst case .*from \d+ observations in .*tool list .*at 12 polls a minute, 3 bytes a token and \$1.5 a million.*ok: tag .* 0 warnings\n$`, out)
+}
+
+func TestLintPrintsJSONWhetherOrNotTheManifestIsValid(t *testing.T) {
+	var report lint.Report
+	out, err := lintWith(t, []string{"--json"}, "[.#]", "[a-z ]")
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal([]byte(out), &report))
+	require.Equal(t, []any{true, "free-text", "schema"}, []any{report.OK, report.Findings[0].Code, report.Observation.Source})
+
+	out, err = lintWith(t, []string{"--json"}, `"tickRate":20`, `"tickRate":0`)
+	require.Error(t, err)
+	require.JSONEq(t, `{"ok":false,"findings":[
+		{"severity":"error","code":"invalid","path":"tickRate","cause":"0 is out of range","fix":"write an integer from 1 to 1000"}]}`, out)
 }
 
 func TestLintWarnsOfFreeTextAndPasses(t *testing.T) {
 	out, err := lintEdited(t, "[.#]", "[a-z ]")
 	require.NoError(t, err)
 	require.Contains(t, out, "warning: observation.grid[]: ")
-	require.Contains(t, out, "1 warning\n")
+	require.Contains(t, out, " [free-text]\n")
+	require.Contains(t, out, "seeded values made from the schema")
 }
 
 func TestLintFailsWithEveryProblem(t *testing.T) {

@@ -49,8 +49,9 @@ func TestPublishUploadsAFolderAndPromotesIt(t *testing.T) {
 }
 
 func TestLintTakesAFolder(t *testing.T) {
-	var out strings.Builder
-	require.NoError(t, (&lintCmd{File: "../../examples/colony"}).lint(&out))
-	assert.Contains(t, out.String(), `ok: colony version "1", 3 roles`)
-	assert.ErrorContains(t, (&lintCmd{File: t.TempDir()}).lint(&out), "no manifest.json")
+	out, err := runLint(t, "../../examples/colony")
+	require.NoError(t, err)
+	assert.Contains(t, out, `ok: colony version "1", 3 roles`)
+	_, err = runLint(t, t.TempDir())
+	assert.ErrorContains(t, err, "no manifest.json")
 }

@@ -32,7 +32,7 @@ func (a *audit) harmless(tool string) object {
 	case "game_say":
 		return object{"text": "audit"}
 	case "policy_deploy":
-		return object{"from": a.mark}
+		return object{} // an artifact with no code
 	case "policy_rollback":
 		return object{"version": math.MaxInt32}
 	case "policy_import":

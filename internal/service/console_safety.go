@@ -1,5 +1,8 @@
 package service
 
-import "github.com/seatline/seatline/web/console"
+import (
+	"github.com/seatline/seatline/web/console"
+	"github.com/seatline/seatline/web/console/safety"
+)
 
-func (r *replica) mountConsoleSafety(*console.Console) {}
+func (r *replica) mountConsoleSafety(c *console.Console) { safety.Mount(c, r.Store, r.tenants) }

@@ -15,7 +15,8 @@ var escaper = strings.NewReplacer(
 
 func escape(text string) string { return escaper.Replace(Plain(text)) }
 
-func listed(items []string) string { return cmp.Or(strings.Join(items, ", "), "none") }
+// Listed joins a card's list into a line.
+func Listed(items []string) string { return cmp.Or(strings.Join(items, ", "), "none") }
 
 // Summary is the verdict and the counts, in a line.
 func (c *Card) Summary() string {
@@ -45,8 +46,8 @@ func (c *Card) Markdown() []byte {
 	if c.ExpectedHash != "" {
 		line("| Expected | %s |", c.ExpectedHash)
 	}
-	line("| Modes | %s |\n| Scopes | %s |", listed(c.Modes), listed(c.Scopes))
-	line("| The audit's token | role %s; scopes: %s |", c.Role, listed(c.HeldScopes))
+	line("| Modes | %s |\n| Scopes | %s |", Listed(c.Modes), Listed(c.Scopes))
+	line("| The audit's token | role %s; scopes: %s |", c.Role, Listed(c.HeldScopes))
 
 	for _, check := range c.With(Failed) {
 		line("\n## Failed: %s\n\nClaim: %s. It failed %d of %d tries.\n", check.ID, check.Claim, check.Failed, check.Tried)
