@@ -484,6 +484,19 @@ type RevocationFollower struct {
 	BeatAt time.Time
 }
 
+type SafetyCard struct {
+	StudioID    string
+	Env         string
+	Game        string
+	ID          string
+	SurfaceHash string
+	Verdict     string
+	AuditedAt   time.Time
+	Card        []byte
+	UploadedBy  string
+	UploadedAt  time.Time
+}
+
 type Scrub struct {
 	StudioID string
 	Env      string

@@ -1,10 +1,7 @@
 package safety
 
 import (
-	"errors"
 	"io"
-
-	"github.com/jackc/pgx/v5"
 
 	"github.com/seatline/seatline/internal/audit/card"
 	"github.com/seatline/seatline/internal/fault"
@@ -20,11 +17,8 @@ const (
 )
 
 func (s section) read(v *console.Visit, id string) (*card.Card, error) {
-	if !store.IsID("card", id) {
-		return nil, errNoCard
-	}
 	data, err := s.store.For(v.Tenant).GetSafetyCard(v.Context(), db.GetSafetyCardParams{Game: v.Game.ID, ID: id})
-	if errors.Is(err, pgx.ErrNoRows) {
+	if store.IsNotFound(err) {
 		return nil, errNoCard
 	} else if err != nil {
 		return nil, err
@@ -81,9 +75,6 @@ func (s section) upload(v *console.Visit) error {
 }
 
 func (s section) remove(v *console.Visit) error {
-	if !store.IsID("card", v.Param("card")) {
-		return errNoCard
-	}
 	removed, err := s.store.For(v.Tenant).DeleteSafetyCard(v.Context(), db.DeleteSafetyCardParams{Game: v.Game.ID, ID: v.Param("card")})
 	if err != nil {
 		return err

@@ -79,7 +79,11 @@ func (s section) show(v *console.Visit, problem error) error {
 	if err := s.choose(v, &w); err != nil {
 		return err
 	}
-	return v.Render(console.Page{Title: "Safety", Live: 5 * time.Second, Problem: problem, Data: w}, page(v, w))
+	about := console.Page{Title: "Safety", Problem: problem, Data: w}
+	if problem == nil { // a refused upload's URL has no page to read again
+		about.Live = 5 * time.Second
+	}
+	return v.Render(about, page(v, w))
 }
 
 func (s section) choose(v *console.Visit, w *view) (err error) {
