@@ -56,6 +56,8 @@ func TestLogExportAndVerify(t *testing.T) {
 	out, err = run("verify", file, "--keys", keys, "--since", kept)
 	require.NoError(t, err)
 	assert.Regexp(t, `pinned by .*\nhistory: rows 0 to 1 are those of`, out)
+	_, err = run("verify", file, "--keys", "")
+	require.ErrorContains(t, err, "--keys")
 	_, err = run("verify", file, "--save", file)
 	require.ErrorContains(t, err, "replace the log itself")
 

@@ -15,12 +15,13 @@ import (
 	"github.com/seatline/seatline/internal/matchlog/logfile"
 )
 
+// An empty --keys or --since, as from a variable that is not set, must fail and not trust less.
 type logVerifyCmd struct {
-	File  string `arg:"" help:"The exported log, or - for standard input."`
-	Keys  string `placeholder:"FILE" help:"Trust only these keys: the service's keys.json, or verifiers, one a line. Without it, a forged file can pass."`
-	Since string `placeholder:"FILE" help:"An earlier checkpoint or export, which the log must extend. Without it, a rewritten history can pass."`
-	Save  string `placeholder:"FILE" help:"If the log is sound, keep its checkpoint here, for the next --since."`
-	JSON  bool   `help:"Print one line of JSON."`
+	File  string  `arg:"" help:"The exported log, or - for standard input."`
+	Keys  *string `placeholder:"FILE" help:"Trust only these keys: the service's keys.json, or verifiers, one a line. Without it, a forged file can pass."`
+	Since *string `placeholder:"FILE" help:"An earlier checkpoint or export, which the log must extend. Without it, a rewritten history can pass."`
+	Save  string  `placeholder:"FILE" help:"If the log is sound, keep its checkpoint here, for the next --since."`
+	JSON  bool    `help:"Print one line of JSON."`
 }
 
 func (c *logVerifyCmd) Run(ctx context.Context, command *kong.Context) error {
@@ -63,13 +64,13 @@ func (c *logVerifyCmd) Run(ctx context.Context, command *kong.Context) error {
 }
 
 func (c *logVerifyCmd) trust() (trust logfile.Trust, err error) {
-	if c.Keys != "" {
-		if trust.Keys, err = readFlagFile("--keys", c.Keys, logfile.ReadKeys); err != nil {
+	if c.Keys != nil {
+		if trust.Keys, err = readFlagFile("--keys", *c.Keys, logfile.ReadKeys); err != nil {
 			return trust, err
 		}
 	}
-	if c.Since != "" {
-		since, err := readFlagFile("--since", c.Since, logfile.ReadCheckpoint)
+	if c.Since != nil {
+		since, err := readFlagFile("--since", *c.Since, logfile.ReadCheckpoint)
 		return logfile.Trust{Keys: trust.Keys, Since: &since}, err
 	}
 	return trust, nil
@@ -101,11 +102,11 @@ func (c *logVerifyCmd) print(out io.Writer, r logfile.Report, trust logfile.Trus
 	}
 	keys := "from the file itself, so this does not show who signed it; pin the published ones with --keys"
 	if r.Pinned {
-		keys = "pinned by " + c.Keys
+		keys = "pinned by " + *c.Keys
 	}
 	history := "not compared with an earlier checkpoint, so a rewrite or a rollback by the keys' holder would not show; give one with --since"
 	if since > 0 {
-		history = fmt.Sprintf("rows 0 to %d are those of %s", since-1, c.Since)
+		history = fmt.Sprintf("rows 0 to %d are those of %s", since-1, *c.Since)
 	}
 	fmt.Fprintf(out, "ok: %q, rows 0 to %d\nmatches: %d, entries: %d, amendments: %d, sealed parts: %d\nroot: %s\nkeys: %s, %s\nhistory: %s\n",
 		r.Checkpoint.Origin, r.Checkpoint.Size-1, r.Matches, r.Entries, r.Amendments, r.Sealed, r.Checkpoint.Root, strings.Join(r.Keys, " "), keys, history)
