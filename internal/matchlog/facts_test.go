@@ -50,6 +50,7 @@ func TestAnEntryHasWhatTheServiceSaw(t *testing.T) {
 	}
 	target := &pb.Target{Match: g.ID(), Team: "red", Role: "lead"}
 	ok(t, me.SetSeatSettings, &pb.SetSeatSettingsRequest{Target: target, Settings: &pb.Settings{Mandate: &pb.Mandate{Autonomy: "supervised"}}})
+	g.Until("the game has the mandate", func(s *servicetest.State) bool { return s.Seats[redLead].Mandate.Autonomy == "supervised" })
 	ok(t, me.TakeSeat, &pb.TakeSeatRequest{Target: target})
 	drives(g, redLead, "human", "")
 	require.NoError(t, <-g.Submit(redLead, servicetest.Args{"kind": "add", "n": 5}))
