@@ -57,15 +57,19 @@ CREATE TABLE audit_entries (
     actor       text NOT NULL,
     actor_name  text NOT NULL,
     address     text NOT NULL,
-    section     text NOT NULL,
     action      text NOT NULL,
     target      text NOT NULL,
     outcome     text, -- 'ok' or an error's code
     PRIMARY KEY (studio_id, id)
 );
-CREATE INDEX audit_entries_by_actor ON audit_entries (actor, studio_id, id);
-CREATE INDEX audit_entries_by_section ON audit_entries (section, studio_id, id);
 CALL isolate('audit_entries');
 REVOKE UPDATE, DELETE ON audit_entries FROM seatline_app;
 GRANT UPDATE (target, outcome) ON audit_entries TO seatline_app;
-CREATE POLICY settled_once ON audit_entries AS RESTRICTIVE FOR UPDATE USING (outcome IS NULL) WITH CHECK (true);
+-- +goose StatementBegin
+CREATE FUNCTION skip_change() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+-- +goose StatementEnd
+CREATE TRIGGER settled_once BEFORE UPDATE ON audit_entries FOR EACH ROW WHEN (OLD.outcome IS NOT NULL) EXECUTE FUNCTION skip_change();
+
+-- +goose Down
+DROP TABLE audit_entries, operator_tokens, operator_sessions, operators;
+DROP FUNCTION skip_change;

@@ -1,8 +1,11 @@
 package web
 
 import (
+	"encoding/base64"
 	"net/http"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/seatline/seatline/internal/signin"
 )
@@ -36,6 +39,19 @@ func (x *Exchange) SetCookie(name, value, path string, life time.Duration) {
 		Name: x.cookieName(name), Value: value, Path: path, MaxAge: int(life.Seconds()),
 		HttpOnly: true, Secure: x.origin.secure, SameSite: http.SameSiteLaxMode,
 	})
+}
+
+// Keep is SetCookie for a value that [Exchange.Recall] reads back.
+func (x *Exchange) Keep(name string, value any, path string, life time.Duration) error {
+	data, err := json.Marshal(value)
+	x.SetCookie(name, base64.RawURLEncoding.EncodeToString(data), path, life)
+	return err
+}
+
+// Recall reports whether the browser has sent back what was kept.
+func (x *Exchange) Recall(name string, into any) bool {
+	data, _ := base64.RawURLEncoding.DecodeString(x.Cookie(name))
+	return json.Unmarshal(data, into) == nil
 }
 
 // SwitchSession ends the browser's session in this game, and gives it another. The zero Session signs it out.

@@ -17,10 +17,11 @@ func Direct(r *http.Request) bool {
 			return false
 		}
 	}
-	return loopback(r.RemoteAddr) && loopback(r.Host)
+	return Loopback(r.RemoteAddr) && Loopback(r.Host)
 }
 
-func loopback(address string) bool {
+// Loopback reports whether a host, with or without a port, is this machine.
+func Loopback(address string) bool {
 	host := (&url.URL{Host: address}).Hostname()
 	return host == "localhost" || net.ParseIP(host).IsLoopback()
 }

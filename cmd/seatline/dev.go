@@ -97,10 +97,11 @@ func (c *devCmd) print(info dev.Info) {
 
 3. Watch: %[3]s
    Your page as its owner: %[9]s
+   The operator console: %[10]s
 
 Studio API: %[4]s
 Studio key: %[5]s
 
 Ctrl-C stops everything. Data is kept in %[6]s.
-`, info.MCPURL, info.CommanderToken, info.ConsoleURL, info.URL, info.StudioKey, c.Data, info.Game, info.Title, strings.TrimSuffix(info.MCPURL, "mcp"))
+`, info.MCPURL, info.CommanderToken, info.WatchURL, info.URL, info.StudioKey, c.Data, info.Game, info.Title, strings.TrimSuffix(info.MCPURL, "mcp"), info.ConsoleURL)
 }

@@ -26,6 +26,7 @@ import (
 	"github.com/seatline/seatline/internal/dev"
 	"github.com/seatline/seatline/internal/service/servicetest"
 	"github.com/seatline/seatline/sdk/go/game"
+	"github.com/seatline/seatline/web/webtest"
 )
 
 // The binary runs alone in an empty folder, as one that was installed would.
@@ -38,10 +39,12 @@ func TestDevPlaysStopsAndKeepsItsData(t *testing.T) {
 	var info dev.Info
 	require.NoError(t, json.Unmarshal([]byte(first.readThrough("{")), &info))
 	assert.Equal(t, info.URL+"/g/dev.test/tag/mcp", info.MCPURL)
-	page, err := servicetest.HTTP.Get(info.ConsoleURL)
+	page, err := servicetest.HTTP.Get(info.WatchURL)
 	require.NoError(t, err)
 	defer page.Body.Close()
 	assert.Contains(t, page.Header.Get("Content-Type"), "text/html")
+	assert.Equal(t, info.URL+"/console/dev.test/tag/overview", info.ConsoleURL)
+	assert.Contains(t, webtest.NewVisitor(t).Get(info.URL+"/console/").Text("account"), "Developer")
 
 	agent := servicetest.Connect(t, info.MCPURL, info.CommanderToken)
 	match := agent.OK("game_wait", servicetest.Args{"seconds": 0}).Get("match").(string)
@@ -70,7 +73,7 @@ func TestDevPlaysStopsAndKeepsItsData(t *testing.T) {
 	between := startDev(t, dir, "--json", "--example", "colony", "--role", "warden")
 	var colony dev.Info
 	require.NoError(t, json.Unmarshal([]byte(between.readThrough("{")), &colony))
-	assert.Equal(t, colony.URL+"/status/", colony.ConsoleURL)
+	assert.Equal(t, colony.URL+"/status/", colony.WatchURL)
 	assert.NotNil(t, servicetest.Connect(t, colony.MCPURL, colony.CommanderToken).Begin().Get("observation.defence"))
 	assert.Error(t, trust(t, colony, provider), "a local provider needs --egress-allow")
 	assert.Empty(t, between.stop(syscall.SIGINT))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/seatline/seatline/examples/table"
 	"github.com/seatline/seatline/internal/cluster"
+	"github.com/seatline/seatline/web/console"
 )
 
 // Config says where to listen and where to keep data.
@@ -28,6 +29,7 @@ type Info struct {
 	MCPURL         string `json:"mcpUrl"`
 	CommanderToken string `json:"commanderToken"`
 	ConsoleURL     string `json:"consoleUrl"`
+	WatchURL       string `json:"watchUrl"`
 
 	// Game and Title are the manifest's id and title.
 	Game, Title string `json:"-"`
@@ -60,6 +62,7 @@ func Run(ctx context.Context, cfg Config, ready func(Info)) error {
 		case <-playing.seated:
 			info := playing.info
 			info.URL, info.StudioKey, info.CommanderToken = on.origin.String(), on.studio.StudioKey, on.studio.CommanderToken
+			info.ConsoleURL = info.URL + console.Root + console.DevHandle + "/" + info.Game + "/overview"
 			ready(info)
 		case <-ctx.Done():
 		}

@@ -77,7 +77,7 @@ func (f *Folder) start(ctx context.Context, on stage) (demo, error) {
 	h.show()
 	m, seated := h.game.Manifest, make(chan struct{})
 	close(seated)
-	started := demo{Info{MCPURL: h.commander.GetMcpUrl(), ConsoleURL: pageURL, Game: m.ID, Title: m.Title}, h.commander.GetId(), seated}
+	started := demo{Info{MCPURL: h.commander.GetMcpUrl(), WatchURL: pageURL, Game: m.ID, Title: m.Title}, h.commander.GetId(), seated}
 	on.parts.start(h.run)
 	return started, nil
 }

@@ -101,7 +101,7 @@ func (a *author) told(text string) (said string) {
 
 func (a *author) shown(text string) (page string) {
 	servicetest.Eventually(a.t, "the page shows "+text, func() bool {
-		req, res := httptest.NewRequest(http.MethodGet, a.demo.info.ConsoleURL, nil), httptest.NewRecorder()
+		req, res := httptest.NewRequest(http.MethodGet, a.demo.info.WatchURL, nil), httptest.NewRecorder()
 		req.RemoteAddr = "127.0.0.1:1"
 		a.pages.ServeHTTP(res, req)
 		page = res.Body.String()
@@ -229,8 +229,8 @@ func TestTheCommanderFollowsTheRoleAndOutlivesARun(t *testing.T) {
 func TestThePageStaysOnLoopbackWhenTheServiceDoesNot(t *testing.T) {
 	a := newAuthor(t)
 	require.NoError(t, a.start(Folder{}, "192.0.2.1:8787")) // only a name: nothing listens or dials there
-	require.Contains(t, a.demo.info.ConsoleURL, "http://127.0.0.1:")
-	res, err := servicetest.HTTP.Get(a.demo.info.ConsoleURL)
+	require.Contains(t, a.demo.info.WatchURL, "http://127.0.0.1:")
+	res, err := servicetest.HTTP.Get(a.demo.info.WatchURL)
 	require.NoError(t, err)
 	defer res.Body.Close()
 	page, err := io.ReadAll(res.Body)

@@ -23,7 +23,7 @@ func startTable(example table.Game) func(context.Context, stage) (demo, error) {
 			return demo{}, err
 		}
 		on.parts.start(host.Run)
-		info := Info{MCPURL: host.Commander.GetMcpUrl(), ConsoleURL: pageURL, Game: host.ID, Title: host.Title}
+		info := Info{MCPURL: host.Commander.GetMcpUrl(), WatchURL: pageURL, Game: host.ID, Title: host.Title}
 		return demo{info, host.Commander.GetId(), host.Ready()}, nil
 	}
 }

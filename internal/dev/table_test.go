@@ -21,7 +21,7 @@ func TestChessSurvivesARestart(t *testing.T) {
 		defer stop()
 		require.NoError(t, Run(ctx, cfg, func(info Info) {
 			defer stop()
-			page, err := servicetest.HTTP.Get(info.ConsoleURL + "game/static/chess.js")
+			page, err := servicetest.HTTP.Get(info.WatchURL + "game/static/chess.js")
 			require.NoError(t, err)
 			defer page.Body.Close()
 			assert.Contains(t, page.Header.Get("Content-Type"), "javascript")

@@ -16,6 +16,6 @@ func startTag(ctx context.Context, on stage) (demo, error) {
 	on.pages.Handle("/watch/", http.StripPrefix("/watch", host.Handler()))
 	on.pages.Handle("/{$}", http.RedirectHandler("/watch/", http.StatusFound))
 	on.parts.start(host.Run)
-	info := Info{MCPURL: made.MCPURL, ConsoleURL: on.origin.String() + "/watch/", Game: tag.GameID, Title: "Tag"}
+	info := Info{MCPURL: made.MCPURL, WatchURL: on.origin.String() + "/watch/", Game: tag.GameID, Title: "Tag"}
 	return demo{info, made.Commander, host.Ready()}, nil
 }

@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strings"
@@ -31,10 +32,13 @@ type Change struct {
 // Record writes a change to the trail, and only then calls act, so that nothing is ever changed
 // unrecorded. act may set the change's Target. Its error is the entry's outcome, and is returned.
 func (s *Service) Record(ctx context.Context, c *Change, act func() error) error {
-	q, id := s.Store.For(c.Tenant), store.NewID("ae")
-	section, _, _ := strings.Cut(c.Action, ".")
+	return record(ctx, s.Store.For(c.Tenant), c, act)
+}
+
+func record(ctx context.Context, q *db.Queries, c *Change, act func() error) error {
+	id := store.NewID("ae")
 	if err := q.CreateAuditEntry(ctx, db.CreateAuditEntryParams{
-		Entry: id, Game: c.Game, Actor: c.By.ID, ActorName: c.By.Name, Address: c.Address, Section: section, Action: c.Action, Target: scrub(c.Target),
+		Entry: id, Game: c.Game, Actor: c.By.ID, ActorName: c.By.Name, Address: c.Address, Action: c.Action, Target: scrub(c.Target),
 	}); err != nil {
 		return err
 	}
@@ -53,4 +57,39 @@ func (s *Service) Record(ctx context.Context, c *Change, act func() error) error
 func scrub(target string) string {
 	letters := []rune(secretText.ReplaceAllString(strings.ReplaceAll(target, "\x00", ""), "[secret]"))
 	return string(letters[:min(len(letters), maxTarget)])
+}
+
+// Entry is a change as it was recorded. Its Outcome is [OK], an error's code, or empty if that is not known.
+type Entry struct {
+	ID          string    `json:"id"`
+	At          time.Time `json:"at"`
+	Environment string    `json:"environment"`
+	Game        string    `json:"game"`
+	Actor       string    `json:"actor"`
+	ActorName   string    `json:"actorName"`
+	Address     string    `json:"address"`
+	Action      string    `json:"action"`
+	Target      string    `json:"target"`
+	Outcome     string    `json:"outcome"`
+}
+
+// Filter selects part of a trail. An empty field selects everything.
+type Filter struct {
+	// Action is the start of an action's name. Words are part of it, of the actor's name or of the target.
+	Actor, Environment, Action, Words string
+	// Before is an entry's ID.
+	Before string
+	Limit  int32
+}
+
+// Trail returns a studio's entries, from the newest.
+func (s *Service) Trail(ctx context.Context, studio string, f Filter) (all []Entry, err error) {
+	rows, err := s.Store.For(home(studio)).ListAuditEntries(ctx, db.ListAuditEntriesParams{
+		Actor: f.Actor, Environment: f.Environment, Action: f.Action, Words: f.Words, PageSize: f.Limit,
+		Before: cmp.Or(f.Before, "b"), // "b" sorts after every entry's id
+	})
+	for _, row := range rows {
+		all = append(all, Entry(row))
+	}
+	return all, err
 }

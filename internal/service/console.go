@@ -2,7 +2,9 @@ package service
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/go-chi/chi/v5"
@@ -10,6 +12,10 @@ import (
 	"github.com/seatline/seatline/internal/operators"
 	"github.com/seatline/seatline/web"
 	"github.com/seatline/seatline/web/console"
+	"github.com/seatline/seatline/web/console/agents"
+	"github.com/seatline/seatline/web/console/members"
+	"github.com/seatline/seatline/web/console/policies"
+	"github.com/seatline/seatline/web/console/trail"
 )
 
 // mountConsole returns what serves both origins, the console's and the public one.
@@ -27,11 +33,15 @@ func (r *replica) mountConsole() (http.Handler, error) {
 	}
 	c, err := console.New(mux, console.Config{
 		Tenants: r.tenants, Operators: &operators.Service{Store: r.Store}, URL: cmp.Or(r.ConsoleURL, r.PublicURL), PublicURL: r.PublicURL,
-		Dev: r.DevLogin, Stopping: r.stopping, Log: r.Log,
+		SignIn: r.signin, Limits: r.ephemeral, Dev: r.DevLogin, Stopping: r.stopping, Log: r.Log,
 	})
 	if err != nil {
 		return nil, err
 	}
+	members.Mount(c)
+	trail.Mount(c)
+	agents.Mount(c, r.commanders)
+	policies.Mount(c, r.commanders)
 	r.mountConsoleOverview(c)
 	r.mountConsoleSessions(c)
 	r.mountConsoleViewer(c)
@@ -41,10 +51,29 @@ func (r *replica) mountConsole() (http.Handler, error) {
 	r.mountConsoleSettings(c)
 	r.mountConsolePlayground(c)
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		if strings.EqualFold(req.Host, c.URL.Host) {
+		if sameHost(req.Host, c.URL.Host) {
 			mux.ServeHTTP(w, req)
 		} else {
 			r.mux.ServeHTTP(w, req)
 		}
 	}), nil
+}
+
+// A browser leaves the port of HTTPS out.
+func sameHost(a, b string) bool {
+	return strings.EqualFold(strings.TrimSuffix(a, ":443"), strings.TrimSuffix(b, ":443"))
+}
+
+// CheckConsoleURL says why a URL cannot be the console's origin.
+func CheckConsoleURL(at, public *url.URL) error {
+	switch err := CheckOrigin(at); {
+	case err != nil:
+		return err
+	case at.Scheme != "https" && !web.Loopback(at.Host):
+		return errors.New("it must be https://, unless its host is this machine")
+	case strings.EqualFold(at.Hostname(), public.Hostname()):
+		// Cookies are shared between ports.
+		return errors.New("it needs another host name than --public-url, where players' pages are")
+	}
+	return nil
 }

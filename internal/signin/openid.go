@@ -36,11 +36,24 @@ type relyingParty struct {
 	issuer, ownerClaim string
 }
 
-func (s *Service) relyingParty(ctx context.Context, site tenants.Site, from netip.Addr) (*relyingParty, error) {
-	if err := s.allow(ctx, openIDSteps, site.Tenant, from); err != nil {
+// door is a place at which people come back from a tenant's provider.
+type door struct {
+	tenant      store.Tenant
+	redirectURI string
+	steps       limit
+	// claim, if set, names a person in place of the provider's ownerClaim.
+	claim string
+}
+
+func (s *Service) playersDoor(site tenants.Site) door {
+	return door{tenant: site.Tenant, redirectURI: s.RedirectURI(site), steps: openIDSteps}
+}
+
+func (s *Service) relyingParty(ctx context.Context, at door, from netip.Addr) (*relyingParty, error) {
+	if err := s.allow(ctx, at.steps, at.tenant, from); err != nil {
 		return nil, err
 	}
-	row, err := s.Store.For(site.Tenant).GetOpenIDProvider(ctx)
+	row, err := s.Store.For(at.tenant).GetOpenIDProvider(ctx)
 	if store.IsNotFound(err) {
 		return nil, errNoProvider
 	} else if err != nil {
@@ -48,7 +61,7 @@ func (s *Service) relyingParty(ctx context.Context, site tenants.Site, from neti
 	}
 	var secret []byte
 	if len(row.SealedSecret) > 0 {
-		if secret, err = s.MasterKey.Open(site.Tenant, secretPurpose(row.Issuer), row.SealedSecret); err != nil {
+		if secret, err = s.MasterKey.Open(at.tenant, secretPurpose(row.Issuer), row.SealedSecret); err != nil {
 			return nil, err
 		}
 	}
@@ -56,39 +69,55 @@ func (s *Service) relyingParty(ctx context.Context, site tenants.Site, from neti
 	if err != nil {
 		return nil, errProviderFailed.Because(err)
 	}
-	return &relyingParty{provider: provider, issuer: row.Issuer, ownerClaim: row.OwnerClaim, Config: oauth2.Config{
+	return &relyingParty{provider: provider, issuer: row.Issuer, ownerClaim: cmp.Or(at.claim, row.OwnerClaim), Config: oauth2.Config{
 		ClientID: row.ClientID, ClientSecret: string(secret), Endpoint: provider.Endpoint(),
-		RedirectURL: s.RedirectURI(site), Scopes: append([]string{oidc.ScopeOpenID}, row.Scopes...),
+		RedirectURL: at.redirectURI, Scopes: append([]string{oidc.ScopeOpenID}, row.Scopes...),
 	}}, nil
 }
 
 // BeginOpenID returns the provider's URL to send a browser to.
 func (s *Service) BeginOpenID(ctx context.Context, site tenants.Site, game string, from netip.Addr) (string, Flow, error) {
-	rp, err := s.relyingParty(ctx, site, from)
-	if err != nil {
-		return "", Flow{}, err
-	}
-	flow := Flow{Game: game, State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier()}
-	return rp.AuthCodeURL(flow.State, oidc.Nonce(flow.Nonce), oauth2.S256ChallengeOption(flow.Verifier)), flow, nil
+	to, flow, err := s.begin(ctx, s.playersDoor(site), from)
+	flow.Game = game
+	return to, flow, err
 }
 
 // FinishOpenID starts a session from the query with which the provider sent the browser back.
 func (s *Service) FinishOpenID(ctx context.Context, site tenants.Site, flow Flow, answer url.Values, from netip.Addr) (Session, error) {
-	switch {
-	case flow.State == "" || flow.Nonce == "" || answer.Get("state") != flow.State:
-		return Session{}, fault.New(fault.Forbidden, "this sign-in was not started in this browser, or took too long; start again")
-	case answer.Has("error"):
-		return Session{}, fault.New(fault.Forbidden, "the studio's sign-in was cancelled or refused").Because(fmt.Errorf("%.100q", answer.Get("error")))
-	}
-	rp, err := s.relyingParty(ctx, site, from)
+	who, err := s.finish(ctx, s.playersDoor(site), flow, answer, from)
 	if err != nil {
 		return Session{}, err
 	}
-	owner, name, err := rp.redeem(s.viaEgress(ctx), flow, answer)
+	return s.Admit(ctx, player(site.Tenant, flow.Game, who.id, who.name))
+}
+
+func (s *Service) begin(ctx context.Context, at door, from netip.Addr) (string, Flow, error) {
+	rp, err := s.relyingParty(ctx, at, from)
 	if err != nil {
-		return Session{}, errProviderFailed.Because(err)
+		return "", Flow{}, err
 	}
-	return s.Admit(ctx, player(site.Tenant, flow.Game, owner, name))
+	flow := Flow{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier()}
+	return rp.AuthCodeURL(flow.State, oidc.Nonce(flow.Nonce), oauth2.S256ChallengeOption(flow.Verifier)), flow, nil
+}
+
+type person struct{ issuer, id, name string }
+
+func (s *Service) finish(ctx context.Context, at door, flow Flow, answer url.Values, from netip.Addr) (person, error) {
+	switch {
+	case flow.State == "" || flow.Nonce == "" || answer.Get("state") != flow.State:
+		return person{}, fault.New(fault.Forbidden, "this sign-in was not started in this browser, or took too long; start again")
+	case answer.Has("error"):
+		return person{}, fault.New(fault.Forbidden, "the studio's sign-in was cancelled or refused").Because(fmt.Errorf("%.100q", answer.Get("error")))
+	}
+	rp, err := s.relyingParty(ctx, at, from)
+	if err != nil {
+		return person{}, err
+	}
+	id, name, err := rp.redeem(s.viaEgress(ctx), flow, answer)
+	if err != nil {
+		return person{}, errProviderFailed.Because(err)
+	}
+	return person{rp.issuer, id, name}, nil
 }
 
 func (rp *relyingParty) redeem(ctx context.Context, flow Flow, answer url.Values) (owner, name string, err error) {

@@ -47,7 +47,7 @@ func TestEveryKeyIncludesTheTenant(t *testing.T) {
 	for _, table := range w.tables {
 		for _, key := range w.texts("SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE contype = 'f' AND conrelid = $1::text::regclass", table) {
 			assert.Regexp(t, `^FOREIGN KEY (\(studio_id\) REFERENCES studios\(id\)`+
-				`|\(studio_id, .* REFERENCES (games|manifest_versions)\(studio_id, `+
+				`|\(studio_id, .* REFERENCES (games|manifest_versions|operators)\(studio_id, `+
 				`|\(studio_id, env\b.* REFERENCES \w+\(studio_id, env\b)`, key, table)
 		}
 	}

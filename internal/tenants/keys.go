@@ -25,11 +25,13 @@ func (p Principal) MCPURL(publicURL, game string) string {
 
 // Key is what is known of a studio key after its secret has been shown.
 type Key struct {
-	ID, Env, Name string
+	ID   string `json:"id"`
+	Env  string `json:"env"`
+	Name string `json:"name"`
 	// Hint is the secret's last four characters.
-	Hint      string
-	CreatedAt time.Time
-	RevokedAt *time.Time
+	Hint      string     `json:"hint"`
+	CreatedAt time.Time  `json:"createdAt"`
+	RevokedAt *time.Time `json:"revokedAt,omitzero"`
 }
 
 func keyOf(row db.StudioKey) Key {

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/a-h/templ"
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/web"
@@ -39,7 +37,8 @@ type Page struct {
 	Leaves bool
 
 	// bare leaves out the section's assets, whose scripts expect its own pages.
-	bare bool
+	bare   bool
+	status int
 }
 
 // Render writes a whole page.
@@ -48,7 +47,7 @@ func (v *Visit) Render(page Page, body templ.Component) error {
 		v.fresh.every = page.Live
 		return body.Render(v.fresh.in(v.Context()), io.Discard)
 	}
-	status, policy := http.StatusOK, ""
+	status, policy := page.status, ""
 	if v.problem = page.Problem; v.problem != nil {
 		if v.Script || fault.Is(v.problem, fault.Internal) {
 			return v.problem
@@ -88,20 +87,6 @@ func (v *Visit) takeFlash() string {
 		v.SetCookie(flashCookie, "", "/", 0)
 	}
 	return message
-}
-
-// JSON writes a value.
-func (v *Visit) JSON(value any) error { return v.writeJSON(http.StatusOK, value) }
-
-func (v *Visit) writeJSON(status int, value any) error {
-	data, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return err
-	}
-	v.W.Header().Set("Content-Type", "application/json")
-	v.W.WriteHeader(status)
-	_, _ = v.W.Write(append(data, '\n')) // the visitor has gone
-	return nil
 }
 
 // Download sends a file to save. If write fails midway, the connection is cut, so that no short file looks whole.

@@ -9,7 +9,9 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/seatline/seatline/internal/ephemeral"
 	"github.com/seatline/seatline/internal/operators"
+	"github.com/seatline/seatline/internal/signin"
 	"github.com/seatline/seatline/internal/tenants"
 	"github.com/seatline/seatline/web"
 )
@@ -19,6 +21,8 @@ const (
 	Root = "/console/"
 	// NoGame stands in a path for the game of a studio that has none yet, and leads to the first of one that has.
 	NoGame = "-"
+	// DevHandle names the studio of `seatline dev`.
+	DevHandle = "dev.test"
 	// maxStreams is for one operator.
 	maxStreams = 16
 )
@@ -35,6 +39,8 @@ var assets = []*web.Asset{
 type Config struct {
 	Tenants   *tenants.Service
 	Operators *operators.Service
+	SignIn    *signin.Service
+	Limits    *ephemeral.Backend
 	// URL is the console's origin, and PublicURL that of games and agents.
 	URL, PublicURL *url.URL
 	// Dev lets in anyone at this machine, and nobody else.
@@ -73,7 +79,7 @@ func New(r chi.Router, cfg Config) (*Console, error) {
 		c.handle(http.MethodGet, path, nil, entered(func(v *Visit) error { return v.Leave(v.Path("overview")) }))
 	}
 	c.handle(http.MethodGet, "{studio}/{game}/routes", nil, entered(func(v *Visit) error { return v.JSON(c.routes) }))
-	c.handle(http.MethodGet, "{studio}/{game}/account", nil, entered(func(v *Visit) error { return v.Render(Page{Title: "Account"}, account(v)) }))
+	c.mountAccess()
 	c.handle(http.MethodGet, "{studio}/{game}/*", nil, entered(func(*Visit) error { return errNoPage }))
 	return c, err
 }
@@ -82,7 +88,7 @@ func (c *Console) handle(method, path string, in *Section, h Handler) {
 	c.router.MethodFunc(method, Root+path, func(w http.ResponseWriter, r *http.Request) {
 		// The prefix keeps the players' origin, which may be a sibling, from planting a cookie.
 		jar := web.Jar{Path: "/", Form: "seatline_console_form", Session: sessionCookie(chi.URLParam(r, "studio")), Prefix: "__Host-"}
-		v := &Visit{Exchange: c.origin.Begin(w, r, jar), console: c, section: in}
+		v := &Visit{Exchange: c.origin.Begin(w, r, jar), console: c, section: in, Script: r.Header.Get("Authorization") != ""}
 		err := v.checkDeveloper()
 		if err == nil {
 			err = h(v)

@@ -46,7 +46,7 @@
 // [Header], [Back], [Tabs], [Card], [Stats] and [Stat], [Facts] and [Fact], [Table] and [Pager], [Badge], [Empty],
 // [Filters] with [Search] and [Select], [Form], [Submit], [Button], [Problem], [Secret], [Time], [Code], [Tree],
 // [Live], and web.Notice. The classes: stack (tight), cluster (a wrapping row), split (two columns), button
-// (primary, danger, small), muted, mono, num (a right-aligned cell), unseen. The colours, which follow the theme:
+// (primary, danger, small), muted, mono, nowrap, num (a right-aligned cell), unseen. The colours, which follow the theme:
 // --text, --muted, --line, --surface, --sunken, --accent-ink, --good, --warn, --bad (each of the last three
 // also as -ground), and --series-1 to --series-6 for charts. For others use light-dark(), never a media query.
 // The CSP allows no inline script or style attribute: size a bar with SVG attributes, or with <meter>.

@@ -19,7 +19,7 @@ var errNoPage = fault.New(fault.NotFound, "there is no such page")
 // Each studio has a cookie of its own, so that one browser can work for several.
 func sessionCookie(handle string) string {
 	slug, _, _ := strings.Cut(handle, ".")
-	return "seatline_console_" + slug
+	return "seatline_operator_" + slug
 }
 
 // checkDeveloper keeps a console with no sign-in from other machines, and from other sites in this one's browser.
@@ -40,7 +40,9 @@ func entered(h Handler) Handler {
 			return err
 		}
 		who, err := v.identify(v.R)
-		if err != nil {
+		if fault.Is(err, fault.BadToken) && !v.Script && !v.wantsEvents() {
+			return v.askToSignIn()
+		} else if err != nil {
 			return err
 		}
 		v.Operator = who
@@ -58,9 +60,8 @@ func entered(h Handler) Handler {
 }
 
 func (v *Visit) locate() (err error) {
-	v.Script = v.R.Header.Get("Authorization") != ""
 	v.Site, err = v.console.Tenants.Locate(v.Context(), v.Param("studio"))
-	v.Tenant, v.session = v.Site.Tenant, v.Cookie(sessionCookie(v.Site.Slug))
+	v.Tenant, v.session = v.Site.Tenant, operators.Session{Studio: v.Site.Tenant.Studio, Secret: v.Cookie(sessionCookie(v.Site.Slug))}
 	return err
 }
 
@@ -79,7 +80,7 @@ func (v *Visit) identify(r *http.Request) (operators.Operator, error) {
 	case c.Dev:
 		return operators.Developer, nil
 	default:
-		return c.Operators.Identify(r.Context(), v.Tenant.Studio, v.session)
+		return c.Operators.Identify(r.Context(), v.session)
 	}
 }
 

@@ -112,7 +112,7 @@ func Form(v *Visit, a Action) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = OwnForm(v, a).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ownForm(v, a).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -121,8 +121,8 @@ func Form(v *Visit, a Action) templ.Component {
 	})
 }
 
-// OwnForm is [Form] for what anyone may do to their own access.
-func OwnForm(v *Visit, a Action) templ.Component {
+// ownForm is [Form] for what anyone may do to their own access.
+func ownForm(v *Visit, a Action) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -14,6 +14,9 @@ import (
 	"github.com/seatline/seatline/web"
 )
 
+// Each action adds to the audit trail for good.
+const actionsPerSecond, actionBurst = 20, 200
+
 // Section is one entry of the navigation, and the paths under it. Paths are chi's patterns, with no
 // leading slash. Several packages may mount under one section's name.
 type Section struct {
@@ -51,6 +54,9 @@ func (s *Section) Upload(pattern, verb string, limit int64, h Handler) {
 		if !v.Admin() {
 			return fault.New(fault.Forbidden, "a viewer cannot change anything; ask an admin of this studio")
 		}
+		if ok, _ := s.console.Limits.Allow(v.Context(), "console:"+v.Tenant.Studio+":"+v.Operator.ID, actionsPerSecond, actionBurst); !ok {
+			return fault.New(fault.RateLimited, "an operator can make %d changes a second; try again in a moment", actionsPerSecond)
+		}
 		if limit > 0 {
 			if err := v.ReadFiles(limit); err != nil {
 				return err
@@ -64,7 +70,7 @@ func (s *Section) mount(route Route, h Handler) {
 	route.Path = path.Join(s.name, route.Path)
 	s.console.routes = append(s.console.routes, route)
 	s.console.handle(route.Method, "{studio}/{game}/"+route.Path, s, entered(func(v *Visit) error {
-		if v.Game.ID != "" || slices.ContainsFunc(studioNavigation, func(e entry) bool { return e.section == s.name }) {
+		if v.Game.ID != "" || s.name == "account" || slices.ContainsFunc(studioNavigation, func(e entry) bool { return e.section == s.name }) {
 			return h(v)
 		}
 		if route.Method != http.MethodGet || route.Path != s.name {

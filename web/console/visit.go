@@ -31,7 +31,7 @@ type Visit struct {
 	console *Console
 	section *Section
 	games   []tenants.Game
-	session string
+	session operators.Session
 	change  operators.Change
 	problem error
 	fresh   *regions

@@ -1,10 +1,7 @@
 package login
 
 import (
-	"encoding/base64"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/seatline/seatline/internal/signin"
 	"github.com/seatline/seatline/web"
@@ -27,19 +24,16 @@ func (l login) beginOpenID(v *web.Visit) error {
 	if err != nil {
 		return err
 	}
-	kept, err := json.Marshal(trip{flow, next(v)})
-	if err != nil {
+	if err := v.Keep(tripCookie, trip{flow, next(v)}, signin.CallbackPath(v.Site.Handle()), tripLife); err != nil {
 		return err
 	}
-	v.SetCookie(tripCookie, base64.RawURLEncoding.EncodeToString(kept), signin.CallbackPath(v.Site.Handle()), tripLife)
 	return v.Leave(to)
 }
 
 func (l login) finishOpenID(v *web.Visit) error {
 	var t trip
-	kept, _ := base64.RawURLEncoding.DecodeString(v.Cookie(tripCookie))
 	// Without its cookie the flow is empty, and is refused below.
-	if json.Unmarshal(kept, &t) != nil {
+	if !v.Recall(tripCookie, &t) {
 		t = trip{}
 	} else if err := v.Enter(t.Flow.Game); err != nil {
 		return err

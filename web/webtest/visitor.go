@@ -13,7 +13,7 @@ import (
 	"golang.org/x/net/html"
 )
 
-// Visitor keeps cookies, and follows redirects as long as they lead to this machine.
+// Visitor keeps cookies, and follows redirects as long as they lead to 127.0.0.1, or to where they began.
 type Visitor struct {
 	Client *http.Client
 	// Header is sent with every request.
@@ -28,7 +28,7 @@ func NewVisitor(t testing.TB) *Visitor {
 	return &Visitor{t: t, Header: http.Header{}, Client: &http.Client{
 		Jar: jar, Transport: &http.Transport{DisableKeepAlives: true},
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
-			if len(via) > 10 || next.URL.Scheme != "http" || next.URL.Hostname() != "127.0.0.1" && next.URL.Hostname() != "localhost" {
+			if len(via) > 10 || next.URL.Scheme != "http" || next.URL.Hostname() != "127.0.0.1" && next.URL.Host != via[0].URL.Host {
 				return http.ErrUseLastResponse
 			}
 			return nil

@@ -7,11 +7,12 @@ package db
 
 import (
 	"context"
+	"time"
 )
 
 const createAuditEntry = `-- name: CreateAuditEntry :exec
-INSERT INTO audit_entries (id, environment, game, actor, actor_name, address, section, action, target)
-VALUES ($1, current_env(), $2, $3, $4, $5, $6, $7, $8)
+INSERT INTO audit_entries (id, environment, game, actor, actor_name, address, action, target)
+VALUES ($1, current_env(), $2, $3, $4, $5, $6, $7)
 `
 
 type CreateAuditEntryParams struct {
@@ -20,7 +21,6 @@ type CreateAuditEntryParams struct {
 	Actor     string
 	ActorName string
 	Address   string
-	Section   string
 	Action    string
 	Target    string
 }
@@ -32,11 +32,79 @@ func (q *Queries) CreateAuditEntry(ctx context.Context, arg CreateAuditEntryPara
 		arg.Actor,
 		arg.ActorName,
 		arg.Address,
-		arg.Section,
 		arg.Action,
 		arg.Target,
 	)
 	return err
+}
+
+const listAuditEntries = `-- name: ListAuditEntries :many
+SELECT id, at, environment, game, actor, actor_name, address, action, target, coalesce(outcome, '')::text AS outcome
+FROM audit_entries
+WHERE id < $1 AND $2::text IN ('', actor) AND $3::text IN ('', environment) AND starts_with(action, $4::text)
+  AND ($5::text = '' OR strpos(lower(actor_name || ' ' || action || ' ' || target), lower($5)) > 0)
+ORDER BY id DESC
+LIMIT $6
+`
+
+type ListAuditEntriesParams struct {
+	Before      string
+	Actor       string
+	Environment string
+	Action      string
+	Words       string
+	PageSize    int32
+}
+
+type ListAuditEntriesRow struct {
+	ID          string
+	At          time.Time
+	Environment string
+	Game        string
+	Actor       string
+	ActorName   string
+	Address     string
+	Action      string
+	Target      string
+	Outcome     string
+}
+
+func (q *Queries) ListAuditEntries(ctx context.Context, arg ListAuditEntriesParams) ([]ListAuditEntriesRow, error) {
+	rows, err := q.db.Query(ctx, listAuditEntries,
+		arg.Before,
+		arg.Actor,
+		arg.Environment,
+		arg.Action,
+		arg.Words,
+		arg.PageSize,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListAuditEntriesRow
+	for rows.Next() {
+		var i ListAuditEntriesRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.At,
+			&i.Environment,
+			&i.Game,
+			&i.Actor,
+			&i.ActorName,
+			&i.Address,
+			&i.Action,
+			&i.Target,
+			&i.Outcome,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const settleAuditEntry = `-- name: SettleAuditEntry :execrows

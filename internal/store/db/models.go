@@ -49,7 +49,6 @@ type AuditEntry struct {
 	Actor       string
 	ActorName   string
 	Address     string
-	Section     string
 	Action      string
 	Target      string
 	Outcome     *string

@@ -7,20 +7,29 @@ package db
 
 import (
 	"context"
+	"time"
 )
 
-const createOperator = `-- name: CreateOperator :one
-INSERT INTO operators (id, name, role) VALUES ($1, $2, $3) RETURNING studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at
+const acceptInvitation = `-- name: AcceptInvitation :one
+UPDATE operators
+SET invitation_digest = NULL, invitation_expires_at = NULL, key_digest = $1, issuer = $2, subject = $3
+WHERE invitation_digest = $4 AND invitation_expires_at > now() RETURNING studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at
 `
 
-type CreateOperatorParams struct {
-	Operator     string
-	Name         string
-	OperatorRole string
+type AcceptInvitationParams struct {
+	KeyDigest []byte
+	Issuer    *string
+	Subject   *string
+	Digest    []byte
 }
 
-func (q *Queries) CreateOperator(ctx context.Context, arg CreateOperatorParams) (Operator, error) {
-	row := q.db.QueryRow(ctx, createOperator, arg.Operator, arg.Name, arg.OperatorRole)
+func (q *Queries) AcceptInvitation(ctx context.Context, arg AcceptInvitationParams) (Operator, error) {
+	row := q.db.QueryRow(ctx, acceptInvitation,
+		arg.KeyDigest,
+		arg.Issuer,
+		arg.Subject,
+		arg.Digest,
+	)
 	var i Operator
 	err := row.Scan(
 		&i.StudioID,
@@ -38,9 +47,24 @@ func (q *Queries) CreateOperator(ctx context.Context, arg CreateOperatorParams) 
 	return i, err
 }
 
+const createOperator = `-- name: CreateOperator :exec
+INSERT INTO operators (id, name, role) VALUES ($1, $2, $3)
+`
+
+type CreateOperatorParams struct {
+	Operator     string
+	Name         string
+	OperatorRole string
+}
+
+func (q *Queries) CreateOperator(ctx context.Context, arg CreateOperatorParams) error {
+	_, err := q.db.Exec(ctx, createOperator, arg.Operator, arg.Name, arg.OperatorRole)
+	return err
+}
+
 const createOperatorSession = `-- name: CreateOperatorSession :exec
 WITH seen AS (UPDATE operators SET signed_in_at = now() WHERE id = $2)
-INSERT INTO operator_sessions (digest, operator, expires_at) VALUES ($1, $2, now() + make_interval(secs => $3))
+INSERT INTO operator_sessions (digest, operator, expires_at) VALUES ($1, $2, now() + make_interval(secs => $3::float8))
 `
 
 type CreateOperatorSessionParams struct {
@@ -52,6 +76,135 @@ type CreateOperatorSessionParams struct {
 func (q *Queries) CreateOperatorSession(ctx context.Context, arg CreateOperatorSessionParams) error {
 	_, err := q.db.Exec(ctx, createOperatorSession, arg.Digest, arg.Operator, arg.Seconds)
 	return err
+}
+
+const createOperatorToken = `-- name: CreateOperatorToken :exec
+INSERT INTO operator_tokens (id, name, role, digest, hint, created_by) VALUES ($1, $2, $3, $4, $5, $6)
+`
+
+type CreateOperatorTokenParams struct {
+	Token        string
+	Name         string
+	OperatorRole string
+	Digest       []byte
+	Hint         string
+	CreatedBy    string
+}
+
+func (q *Queries) CreateOperatorToken(ctx context.Context, arg CreateOperatorTokenParams) error {
+	_, err := q.db.Exec(ctx, createOperatorToken,
+		arg.Token,
+		arg.Name,
+		arg.OperatorRole,
+		arg.Digest,
+		arg.Hint,
+		arg.CreatedBy,
+	)
+	return err
+}
+
+const deleteOperator = `-- name: DeleteOperator :exec
+DELETE FROM operators WHERE id = $1
+`
+
+func (q *Queries) DeleteOperator(ctx context.Context, operator string) error {
+	_, err := q.db.Exec(ctx, deleteOperator, operator)
+	return err
+}
+
+const deleteOperatorSession = `-- name: DeleteOperatorSession :exec
+DELETE FROM operator_sessions WHERE digest = $1
+`
+
+func (q *Queries) DeleteOperatorSession(ctx context.Context, digest []byte) error {
+	_, err := q.db.Exec(ctx, deleteOperatorSession, digest)
+	return err
+}
+
+const deleteOperatorToken = `-- name: DeleteOperatorToken :one
+DELETE FROM operator_tokens WHERE id = $1 RETURNING name
+`
+
+func (q *Queries) DeleteOperatorToken(ctx context.Context, token string) (string, error) {
+	row := q.db.QueryRow(ctx, deleteOperatorToken, token)
+	var name string
+	err := row.Scan(&name)
+	return name, err
+}
+
+const findInvitation = `-- name: FindInvitation :one
+SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at FROM operators WHERE invitation_digest = $1 AND invitation_expires_at > now()
+`
+
+func (q *Queries) FindInvitation(ctx context.Context, digest []byte) (Operator, error) {
+	row := q.db.QueryRow(ctx, findInvitation, digest)
+	var i Operator
+	err := row.Scan(
+		&i.StudioID,
+		&i.ID,
+		&i.Name,
+		&i.Role,
+		&i.KeyDigest,
+		&i.Issuer,
+		&i.Subject,
+		&i.InvitationDigest,
+		&i.InvitationExpiresAt,
+		&i.CreatedAt,
+		&i.SignedInAt,
+	)
+	return i, err
+}
+
+const findOperatorByAccount = `-- name: FindOperatorByAccount :one
+SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at FROM operators WHERE subject = $1::text AND issuer = $2::text FOR NO KEY UPDATE
+`
+
+type FindOperatorByAccountParams struct {
+	Subject string
+	Issuer  string
+}
+
+func (q *Queries) FindOperatorByAccount(ctx context.Context, arg FindOperatorByAccountParams) (Operator, error) {
+	row := q.db.QueryRow(ctx, findOperatorByAccount, arg.Subject, arg.Issuer)
+	var i Operator
+	err := row.Scan(
+		&i.StudioID,
+		&i.ID,
+		&i.Name,
+		&i.Role,
+		&i.KeyDigest,
+		&i.Issuer,
+		&i.Subject,
+		&i.InvitationDigest,
+		&i.InvitationExpiresAt,
+		&i.CreatedAt,
+		&i.SignedInAt,
+	)
+	return i, err
+}
+
+const findOperatorByKey = `-- name: FindOperatorByKey :one
+SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at FROM operators WHERE key_digest = $1 FOR NO KEY UPDATE
+`
+
+// These two lock the member, so that no session is made from a credential that is being replaced.
+func (q *Queries) FindOperatorByKey(ctx context.Context, digest []byte) (Operator, error) {
+	row := q.db.QueryRow(ctx, findOperatorByKey, digest)
+	var i Operator
+	err := row.Scan(
+		&i.StudioID,
+		&i.ID,
+		&i.Name,
+		&i.Role,
+		&i.KeyDigest,
+		&i.Issuer,
+		&i.Subject,
+		&i.InvitationDigest,
+		&i.InvitationExpiresAt,
+		&i.CreatedAt,
+		&i.SignedInAt,
+	)
+	return i, err
 }
 
 const findOperatorSession = `-- name: FindOperatorSession :one
@@ -87,4 +240,176 @@ func (q *Queries) FindOperatorToken(ctx context.Context, digest []byte) (FindOpe
 	var i FindOperatorTokenRow
 	err := row.Scan(&i.ID, &i.Name, &i.Role)
 	return i, err
+}
+
+const listOperatorTokens = `-- name: ListOperatorTokens :many
+SELECT id, name, role, hint, created_by, created_at FROM operator_tokens ORDER BY id DESC
+`
+
+type ListOperatorTokensRow struct {
+	ID        string
+	Name      string
+	Role      string
+	Hint      string
+	CreatedBy string
+	CreatedAt time.Time
+}
+
+func (q *Queries) ListOperatorTokens(ctx context.Context) ([]ListOperatorTokensRow, error) {
+	rows, err := q.db.Query(ctx, listOperatorTokens)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListOperatorTokensRow
+	for rows.Next() {
+		var i ListOperatorTokensRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Name,
+			&i.Role,
+			&i.Hint,
+			&i.CreatedBy,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listOperators = `-- name: ListOperators :many
+SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at FROM operators ORDER BY id
+`
+
+func (q *Queries) ListOperators(ctx context.Context) ([]Operator, error) {
+	rows, err := q.db.Query(ctx, listOperators)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Operator
+	for rows.Next() {
+		var i Operator
+		if err := rows.Scan(
+			&i.StudioID,
+			&i.ID,
+			&i.Name,
+			&i.Role,
+			&i.KeyDigest,
+			&i.Issuer,
+			&i.Subject,
+			&i.InvitationDigest,
+			&i.InvitationExpiresAt,
+			&i.CreatedAt,
+			&i.SignedInAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const lockOperators = `-- name: LockOperators :many
+SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at FROM operators ORDER BY id FOR NO KEY UPDATE
+`
+
+// Holding them all keeps two admins from removing each other at once.
+func (q *Queries) LockOperators(ctx context.Context) ([]Operator, error) {
+	rows, err := q.db.Query(ctx, lockOperators)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Operator
+	for rows.Next() {
+		var i Operator
+		if err := rows.Scan(
+			&i.StudioID,
+			&i.ID,
+			&i.Name,
+			&i.Role,
+			&i.KeyDigest,
+			&i.Issuer,
+			&i.Subject,
+			&i.InvitationDigest,
+			&i.InvitationExpiresAt,
+			&i.CreatedAt,
+			&i.SignedInAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pruneOperatorSessions = `-- name: PruneOperatorSessions :exec
+DELETE FROM operator_sessions old WHERE old.operator = $1 AND old.digest <> ALL (ARRAY(
+    SELECT n.digest FROM operator_sessions n WHERE n.operator = $1 AND n.expires_at > now() ORDER BY n.expires_at DESC LIMIT $2))
+`
+
+type PruneOperatorSessionsParams struct {
+	Operator string
+	Keep     int32
+}
+
+func (q *Queries) PruneOperatorSessions(ctx context.Context, arg PruneOperatorSessionsParams) error {
+	_, err := q.db.Exec(ctx, pruneOperatorSessions, arg.Operator, arg.Keep)
+	return err
+}
+
+const setInvitation = `-- name: SetInvitation :one
+UPDATE operators SET invitation_digest = $1, invitation_expires_at = now() + make_interval(secs => $2::float8)
+WHERE id = $3 RETURNING studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at
+`
+
+type SetInvitationParams struct {
+	Digest   []byte
+	Seconds  float64
+	Operator string
+}
+
+func (q *Queries) SetInvitation(ctx context.Context, arg SetInvitationParams) (Operator, error) {
+	row := q.db.QueryRow(ctx, setInvitation, arg.Digest, arg.Seconds, arg.Operator)
+	var i Operator
+	err := row.Scan(
+		&i.StudioID,
+		&i.ID,
+		&i.Name,
+		&i.Role,
+		&i.KeyDigest,
+		&i.Issuer,
+		&i.Subject,
+		&i.InvitationDigest,
+		&i.InvitationExpiresAt,
+		&i.CreatedAt,
+		&i.SignedInAt,
+	)
+	return i, err
+}
+
+const setOperatorRole = `-- name: SetOperatorRole :exec
+UPDATE operators SET role = $1 WHERE id = $2
+`
+
+type SetOperatorRoleParams struct {
+	OperatorRole string
+	Operator     string
+}
+
+func (q *Queries) SetOperatorRole(ctx context.Context, arg SetOperatorRoleParams) error {
+	_, err := q.db.Exec(ctx, setOperatorRole, arg.OperatorRole, arg.Operator)
+	return err
 }

@@ -28,10 +28,11 @@ const (
 	EntrantToken    Kind = "entrant"
 	OperatorToken   Kind = "operator"
 	OperatorSession Kind = "console"
+	SignInKey       Kind = "member"
 	Invitation      Kind = "invite"
 )
 
-var shape = regexp.MustCompile(`^sl_(key|cmd|seat|access|refresh|code|owner|human|link|watch|entrant|operator|console|invite)_(test|live)_([a-z0-9_]{1,64})_[a-z2-7]{32}$`)
+var shape = regexp.MustCompile(`^sl_(key|cmd|seat|access|refresh|code|owner|human|link|watch|entrant|operator|console|member|invite)_(test|live)_([a-z0-9_]{1,64})_[a-z2-7]{32}$`)
 
 // New returns a secret to show once, and the digest to store.
 func New(kind Kind, t store.Tenant) (text string, digest []byte) {

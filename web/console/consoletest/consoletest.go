@@ -83,9 +83,33 @@ func (c *Console) visitor(role operators.Role) *webtest.Visitor {
 
 func (c *Console) session(role operators.Role) *http.Cookie {
 	c.t.Helper()
-	session, err := (&operators.Service{Store: c.Service.Store}).Enrol(c.t.Context(), c.Studio.Tenant.Studio, string(role)+"-"+strings.ToLower(rand.Text()[:5]), role)
+	ops, studio := c.Operators(), c.Studio.Tenant.Studio
+	invitation, err := ops.Invite(c.t.Context(), studio, string(role)+"-"+strings.ToLower(rand.Text()[:5]), role)
 	require.NoError(c.t, err)
-	return &http.Cookie{Name: "seatline_console_" + strings.TrimSuffix(c.Handle, ".test"), Value: session, Path: "/"}
+	session, _, err := ops.Accept(c.t.Context(), studio, invitation.Secret, operators.Account{}, "127.0.0.1")
+	require.NoError(c.t, err)
+	return &http.Cookie{Name: "seatline_operator_" + strings.TrimSuffix(c.Handle, ".test"), Value: session.Secret, Path: "/"}
+}
+
+// Operators is the service behind the console's access and audit trail.
+func (c *Console) Operators() *operators.Service { return &operators.Service{Store: c.Service.Store} }
+
+// Script shows a new operator token with every request.
+func (c *Console) Script(role operators.Role) *webtest.Visitor {
+	c.t.Helper()
+	token, err := c.Operators().CreateToken(c.t.Context(), c.Studio.Tenant, "script", role, operators.Developer)
+	require.NoError(c.t, err)
+	v := webtest.NewVisitor(c.t)
+	v.Header.Set("Authorization", "Bearer "+token)
+	return v
+}
+
+// Trail is the studio's latest entries whose action starts with some text, from the newest.
+func (c *Console) Trail(action string) []operators.Entry {
+	c.t.Helper()
+	entries, err := c.Operators().Trail(c.t.Context(), c.Studio.Tenant.Studio, operators.Filter{Action: action, Limit: 1000})
+	require.NoError(c.t, err)
+	return entries
 }
 
 // Post sends values to an action with the visitor's own form token, whether or not a page offers them the form.
