@@ -15,7 +15,7 @@ SELECT id, hit::boolean AS hit, place = @scan::bigint AS last FROM looked WHERE 
 SELECT sqlc.embed(c), s.match
 FROM commanders c
 LEFT JOIN seats s ON s.commander = c.id AND s.open AND s.lead
-WHERE c.id = ANY (@commanders::text[]) AND c.name IS NOT NULL
+WHERE c.id = ANY (@commanders::text[])
 ORDER BY c.id DESC;
 
 -- name: ListLibraries :many

@@ -3,7 +3,6 @@ package commanders
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -37,11 +36,13 @@ func (s *Service) Search(ctx context.Context, t store.Tenant, in Search) (found 
 	q := s.Store.For(t)
 	read := func(ids []string) ([]*pb.Commander, error) {
 		rows, err := q.GetCommanders(ctx, ids)
-		all := make([]db.ListCommandersRow, len(rows))
-		for i, row := range rows {
-			all[i] = db.ListCommandersRow(row)
+		var all []db.ListCommandersRow
+		for _, row := range rows {
+			if row.Commander.Game == in.Game && row.Commander.Name != nil {
+				all = append(all, db.ListCommandersRow(row))
+			}
 		}
-		return describeAll(promoted.Manifest, slices.DeleteFunc(all, func(row db.ListCommandersRow) bool { return row.Commander.Game != in.Game }), err)
+		return describeAll(promoted.Manifest, all, err)
 	}
 	if in.Words != "" && in.Before == "" {
 		if found, err = read([]string{in.Words}); err == nil && len(found) == 0 {

@@ -3,7 +3,6 @@ package login_test
 import (
 	"errors"
 	"maps"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -23,18 +22,6 @@ import (
 func allowLoopback(a *service.API) { a.Egress = loopback }
 
 func withMasterKey(a *service.API) { _ = a.MasterKey.UnmarshalText([]byte(masterkey.Generate())) }
-
-func provider(t *testing.T) *mockoidc.MockOIDC {
-	key, err := mockoidc.DefaultKeypair()
-	require.NoError(t, err)
-	m, err := mockoidc.NewServer(key.PrivateKey)
-	require.NoError(t, err)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, m.Start(listener, nil))
-	t.Cleanup(func() { _ = m.Shutdown() })
-	return m
-}
 
 func (r rig) trust(m *mockoidc.MockOIDC, claim string) error {
 	_, err := r.SignIn.SetOpenIdProvider(r.t.Context(), &pb.SetOpenIdProviderRequest{
@@ -56,7 +43,7 @@ func (a account) Claims(_ []string, base *mockoidc.IDTokenClaims) (jwt.Claims, e
 }
 
 func TestWhoAnIDTokenSignsIn(t *testing.T) {
-	r, m := start(t, allowLoopback, withMasterKey), provider(t)
+	r, m := start(t, allowLoopback, withMasterKey), webtest.Provider(t)
 	for name, c := range map[string]struct {
 		claim  string
 		claims jwt.MapClaims
@@ -85,7 +72,7 @@ func TestWhoAnIDTokenSignsIn(t *testing.T) {
 }
 
 func TestACallbackWorksOnceForTheBrowserAndTenantThatBeganIt(t *testing.T) {
-	r, m := start(t, allowLoopback, withMasterKey), provider(t)
+	r, m := start(t, allowLoopback, withMasterKey), webtest.Provider(t)
 	rival := r.with("rival")
 	require.NoError(t, errors.Join(r.trust(m, ""), rival.trust(m, "")))
 	begin := func() (v *webtest.Visitor, asked url.Values, callback string) {
@@ -118,7 +105,7 @@ func TestACallbackWorksOnceForTheBrowserAndTenantThatBeganIt(t *testing.T) {
 }
 
 func TestTheClientSecretIsSealedAndTheProviderCanBeRemoved(t *testing.T) {
-	r, m := start(t, allowLoopback, withMasterKey), provider(t)
+	r, m := start(t, allowLoopback, withMasterKey), webtest.Provider(t)
 	require.NoError(t, r.trust(m, ""))
 	row, err := r.service.Store.For(r.studio.Tenant).GetOpenIDProvider(t.Context())
 	require.NoError(t, err)

@@ -39,7 +39,7 @@ func TestColoursReachOnlyTheirStudiosPages(t *testing.T) {
 }
 
 func TestTheStudiosMistakesAreNamed(t *testing.T) {
-	r, m := start(t, allowLoopback), provider(t)
+	r, m := start(t, allowLoopback), webtest.Provider(t)
 	ctx := t.Context()
 	of := func(_ any, err error) error { return err }
 	for want, err := range map[string]error{

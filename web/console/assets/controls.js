@@ -1,26 +1,29 @@
 
 const root = document.documentElement;
 const dialog = document.getElementById("confirm");
-let confirmed;
+let asking, confirmed;
 
 // Captured, so that it comes before the guard against sending a form twice.
 addEventListener("submit", (event) => {
   const { target: form, submitter: button } = event;
   if (!button?.dataset.confirm || button === confirmed) return;
   event.preventDefault();
+  asking = { form, button, action: form.getAttribute("action") };
   document.getElementById("confirm-text").textContent = button.dataset.confirm;
   document.getElementById("confirm-yes").textContent = button.textContent;
-  // A live region may reuse the form for another row while the dialog is open.
-  const asked = form.action;
-  dialog.returnValue = "";
-  dialog.addEventListener("close", () => {
-    if (dialog.returnValue !== "yes" || form.action !== asked) return;
-    confirmed = button;
-    form.requestSubmit(button);
-    confirmed = undefined;
-  }, { once: true });
   dialog.showModal();
 }, true);
+
+dialog?.addEventListener("click", ({ target }) => {
+  if (!target.matches("button")) return;
+  dialog.close();
+  const { form, button, action } = asking;
+  // A live region may have reused the form for another row while the dialog was open.
+  if (target.id !== "confirm-yes" || form.getAttribute("action") !== action || button.form !== form) return;
+  confirmed = button;
+  form.requestSubmit(button);
+  confirmed = undefined;
+});
 
 async function copy(button) {
   const text = button.previousElementSibling;

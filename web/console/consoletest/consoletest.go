@@ -119,3 +119,6 @@ func (c *Console) Post(v *webtest.Visitor, action string, values url.Values) *we
 	maps.Copy(sent, values)
 	return v.Post(c.URL(action), sent)
 }
+
+// Marked is text that must stay text. If it does not, a page has an img.
+const Marked = `<img src=x onerror=alert(1)>"'`
