@@ -728,7 +728,7 @@ func confirmation() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 53, "<dialog id=\"confirm\" class=\"card\" aria-labelledby=\"confirm-title\" aria-describedby=\"confirm-text\"><form method=\"dialog\" class=\"stack\"><h2 id=\"confirm-title\">Are you sure?</h2><p id=\"confirm-text\" class=\"muted\"></p><div class=\"cluster end\"><button class=\"button\" id=\"confirm-no\">Cancel</button> <button class=\"button danger solid\" id=\"confirm-yes\" value=\"yes\">Confirm</button></div></form></dialog>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 53, "<dialog id=\"confirm\" class=\"card\" aria-labelledby=\"confirm-title\" aria-describedby=\"confirm-text\"><div class=\"stack\"><h2 id=\"confirm-title\">Are you sure?</h2><p id=\"confirm-text\" class=\"muted\"></p><div class=\"cluster end\"><button type=\"button\" class=\"button\" id=\"confirm-no\">Cancel</button> <button type=\"button\" class=\"button danger solid\" id=\"confirm-yes\">Confirm</button></div></div></dialog>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -14,7 +14,7 @@ const getCommanders = `-- name: GetCommanders :many
 SELECT c.studio_id, c.env, c.id, c.game, c.owner, c.name, c.kind, c.roles, c.isolation, c.harness, c.model, c.settings, c.created_at, s.match
 FROM commanders c
 LEFT JOIN seats s ON s.commander = c.id AND s.open AND s.lead
-WHERE c.id = ANY ($1::text[]) AND c.name IS NOT NULL
+WHERE c.id = ANY ($1::text[])
 ORDER BY c.id DESC
 `
 
