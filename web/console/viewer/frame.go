@@ -20,7 +20,7 @@ var host string
 const (
 	frameDocument = `<!DOCTYPE html><html lang="en"><meta charset="utf-8"><meta name="color-scheme" content="light dark">` +
 		`<meta http-equiv="Content-Security-Policy" content="script-src '%s' '%s'"><title>Renderer</title>` +
-		`<style>body { margin: 0; font: 14px/1.5 system-ui, sans-serif } #root { display: flow-root }</style>` +
+		`<style>html { scrollbar-width: none } body { margin: 0; font: 14px/1.5 system-ui, sans-serif } #root { display: flow-root }</style>` +
 		`<div id="root"></div><script data-lines="%d">%s</script><script>%s</script></html>`
 	beforeScript = `delete this.RTCPeerConnection; delete this.webkitRTCPeerConnection; (() => { `
 	afterScript  = "\n;globalThis.render = render; })();"

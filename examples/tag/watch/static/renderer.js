@@ -11,9 +11,9 @@ const UNMAPPED = Array.from({ length: ROWS }, () => ".".repeat(COLUMNS)), LIT = 
 const STYLE = `
   body { background: none; }
   .tag { display: grid; gap: 8px; max-width: 900px; margin: auto; }
-  .tag > canvas { width: 100%; aspect-ratio: ${COLUMNS} / ${ROWS}; border-radius: 10px; }
+  .tag > canvas { width: 100%; aspect-ratio: ${COLUMNS} / ${ROWS}; border: 1px solid var(--line); border-radius: 10px; }
   .tag > p { display: flex; justify-content: space-between; align-items: baseline; gap: 12px; color: var(--dim); font-size: 13px; }
-  .tag b { font-size: 20px; font-variant-numeric: tabular-nums; }`;
+  .tag b { font-size: 20px; white-space: nowrap; font-variant-numeric: tabular-nums; }`;
 
 /** @param {{x: number, y: number}} at @param {object} [more] */
 const piece = ({ x, y }, more) => ({ x, y, next: { x, y }, stride: 0, points: 0, ...more });
@@ -22,10 +22,11 @@ const rivalOf = (team) => (team === "red" ? "blue" : "red");
 
 /** A side's view, or the observer's, has pieces and scores, and no map. @param {any} view @param {string} own */
 function ofView({ pieces, it, score, rivalScore, redScore, blueScore }, own) {
-  const scores = own ? { [own]: score, [rivalOf(own)]: rivalScore } : { red: redScore, blue: blueScore };
+  /** @type {Record<string, number>} */
+  const points = own ? { [own]: score, [rivalOf(own)]: rivalScore } : { red: redScore, blue: blueScore };
   return {
     sides: ["red", "blue"].map((team) => ({
-      team, score: scores[team], it: it === team, sight: LIT, signals: [],
+      team, score: points[team], it: it === team, sight: LIT, signals: [],
       pieces: pieces.filter((/** @type {any} */ p) => p.team === team).map((/** @type {any} */ p) => piece(p, { ghost: own && team !== own })),
     })),
   };

@@ -24,4 +24,4 @@ export function say(id, text) {
 }
 
 export const clip = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
-export const count = (n) => n.toLocaleString("en");
+export const count = new Intl.NumberFormat("en").format;

@@ -1,7 +1,7 @@
 // The studio's renderer, which is trusted with the data and nothing else. Of what it says, only a height and an error's text are used.
 import { clip, element, say } from "./viewer-dom.js";
 
-const PATIENCE_SECONDS = 10, MAX_HEIGHT = 1200;
+const LOAD_SECONDS = 30, DRAW_SECONDS = 10, MAX_HEIGHT = 1200;
 
 // One scene is on its way at a time, and only the newest waits.
 let frame, busy = true, waiting, watchdog, loads = 0;
@@ -14,16 +14,16 @@ function stop(why) {
   say("renderer-error", `The renderer ${why}`);
 }
 
-function expectAnswer() {
+function expectAnswer(seconds) {
   busy = true;
-  watchdog = setTimeout(stop, PATIENCE_SECONDS * 1000, `did not answer for ${PATIENCE_SECONDS} s, and was stopped.`);
+  watchdog = setTimeout(stop, seconds * 1000, `did not answer for ${seconds} s, and was stopped.`);
 }
 
 export function showPicture(scene) {
   waiting = scene;
   if (!frame || busy || !scene) return;
   waiting = undefined;
-  expectAnswer();
+  expectAnswer(DRAW_SECONDS);
   // An opaque origin has no name to send to.
   frame.contentWindow.postMessage(scene, "*");
 }
@@ -45,5 +45,5 @@ if (element("picture")) {
   frame = element("picture").querySelector("template").content.firstElementChild;
   frame.addEventListener("load", () => ++loads > 1 && stop("tried to leave its frame, and was stopped."));
   element("picture").prepend(frame);
-  expectAnswer();
+  expectAnswer(LOAD_SECONDS);
 }
