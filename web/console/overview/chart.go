@@ -3,6 +3,7 @@ package overview
 import (
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/seatline/seatline/internal/matches"
@@ -15,27 +16,37 @@ import (
 type measure struct {
 	id, title string
 	of        func(matches.Counts) int64
-	// say words a value, and tell the counts of one step or of the whole span.
-	say  func(int64) string
-	tell func(matches.Counts) string
+	// say words a value. Figure and aside word the counts of one step, or of the whole span.
+	say           func(int64) string
+	figure, aside func(matches.Counts) string
 }
 
+func (m measure) tell(c matches.Counts) string { return strings.TrimSuffix(m.figure(c)+", "+m.aside(c), ", ") }
+
 func counting(id, title string, of func(matches.Counts) int64) measure {
-	return measure{id, title, of, console.Count[int64], func(c matches.Counts) string { return console.Count(of(c)) }}
+	figure := func(c matches.Counts) string { return console.Count(of(c)) }
+	return measure{id, title, of, console.Count[int64], figure, func(matches.Counts) string { return "" }}
 }
 
 func meanTrip(c matches.Counts) int64 { return c.TripSum / max(1, c.Trips) }
+
+// timed words a delay, if there is one.
+func timed(micros int64, as, otherwise string) string {
+	if micros == 0 {
+		return otherwise
+	}
+	return sessions.Delay(micros) + " " + as
+}
 
 var measures = []measure{
 	counting("applied", "Applied intents", func(c matches.Counts) int64 { return c.Applied }),
 	counting("rejected", "Rejected intents", func(c matches.Counts) int64 { return c.Rejected }),
 	counting("withheld", "Withheld outputs", func(c matches.Counts) int64 { return c.Withheld }),
-	{"delay", "Link delay", meanTrip, sessions.Delay, func(c matches.Counts) string {
-		if c.Trips == 0 {
-			return "not measured"
-		}
-		return sessions.Delay(meanTrip(c)) + " mean, " + sessions.Delay(c.TripMax) + " worst"
-	}},
+	{
+		"delay", "Link delay", meanTrip, sessions.Delay,
+		func(c matches.Counts) string { return timed(meanTrip(c), "mean", "not measured") },
+		func(c matches.Counts) string { return timed(c.TripMax, "at worst", "") },
+	},
 	counting("outages", "Link faults", func(c matches.Counts) int64 { return c.Outages }),
 	counting("failures", "Policy errors", func(c matches.Counts) int64 { return c.Failures }),
 }

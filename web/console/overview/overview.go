@@ -2,7 +2,6 @@ package overview
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -76,10 +75,14 @@ func sumUp(pulses []matches.Pulse, complete bool) live {
 
 // asleep counts the open matches that have no worker.
 func (o overview) asleep() string {
-	if o.Open == traces.MaxOpen {
+	switch more := o.Open - len(o.live.pulses); {
+	case o.Open == traces.MaxOpen:
 		return console.Count(o.Open) + " or more are open"
+	case more > 0:
+		return "and " + console.Count(more) + " asleep"
+	default:
+		return "none asleep"
 	}
-	return console.Count(max(0, o.Open-len(o.live.pulses))) + " more asleep"
 }
 
 func (l live) health() (value, note string) {
@@ -99,7 +102,7 @@ func (l live) delay() (value, note string) {
 	if len(l.trips) == 0 {
 		return "–", "no live round trip yet"
 	}
-	return sessions.Delay(l.trips[len(l.trips)/2]), fmt.Sprintf("median; slowest match %s", sessions.Delay(slices.Max(l.trips)))
+	return sessions.Delay(l.trips[len(l.trips)/2]), "slowest match " + sessions.Delay(slices.Max(l.trips))
 }
 
 func spanTabs(v *console.Visit, chosen traces.Span) (tabs []console.Tab) {

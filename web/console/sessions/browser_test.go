@@ -48,8 +48,8 @@ func TestAnOperatorFollowsATraceAndEndsMatches(t *testing.T) {
 	b.Follow("#pause")
 	agent.OK("game_act", servicetest.Add(43))
 	b.Go(b.URL())
+	shows("#trace", `"n":42`)
 	assert.NotContains(t, b.Text("#trace"), `"n":43`)
-	assert.Contains(t, b.Text("#trace"), `"n":42`)
 	b.Follow("#follow")
 	shows("#trace", `"n":43`)
 

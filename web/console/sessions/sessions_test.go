@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -57,8 +58,9 @@ func TestATraceSaysWhyEachIntentWasRefusedWhileLiveAndAfterwards(t *testing.T) {
 
 		rows := func(query string) int { return viewer.Get(c.URL(path+"?"+query)).Count("tr") - 1 }
 		assert.Equal(t, []int{6, 1, 1, 7, -1, -1},
-			[]int{rows("refused=1"), rows("kind=signal"), rows("kind=sequence"), rows("source=agent&role=wing"), rows("side=blue&source=agent"), rows("tick=99999999")})
+			[]int{rows("refused=1&source=agent"), rows("kind=signal"), rows("kind=sequence"), rows("source=agent&role=wing"), rows("side=blue&source=agent"), rows("tick=99999999")})
 	}
+	servicetest.Eventually(t, "all are stored", func() bool { return strings.Contains(viewer.Get(c.URL(path)).Text("trace-bar"), "6 rejected") })
 	check()
 	game.Win("red")
 	check()
@@ -76,6 +78,24 @@ func TestATraceSaysWhyEachIntentWasRefusedWhileLiveAndAfterwards(t *testing.T) {
 	}
 	require.NoError(t, json.Unmarshal([]byte(viewer.Get(c.URL(path)).Follow("export").Source), &replay))
 	assert.Equal(t, game.ID(), replay.Match)
+}
+
+func TestALiveTraceNeedsNoSave(t *testing.T) {
+	t.Parallel()
+	c := consoletest.Start(t)
+	game, agent := played(c)
+	admin, err := pgx.Connect(t.Context(), c.Service.DatabaseURL)
+	require.NoError(t, err)
+	defer admin.Close(t.Context())
+	_, err = admin.Exec(t.Context(), "BEGIN; SELECT FROM matches FOR NO KEY UPDATE") // which stops every save
+	require.NoError(t, err)
+
+	agent.OK("game_act", servicetest.Add(55, 555))
+	viewer := c.Viewer()
+	servicetest.Eventually(t, "the applied and the refused intent show", func() bool {
+		trace := viewer.Get(c.URL("sessions/" + game.ID())).Text("trace")
+		return strings.Contains(trace, `"n":55}`) && strings.Contains(trace, `"n":555}`)
+	})
 }
 
 func TestListsAndTracesArePaged(t *testing.T) {

@@ -26,6 +26,8 @@ type window struct {
 	// chosen is the linked line. It is nil, with linked set, if that is not kept.
 	chosen *traces.Line
 	linked bool
+	// older means that lines may come before a window that is oldest first.
+	older bool
 }
 
 func (w window) newest() bool { return w.From == traces.End }
@@ -75,6 +77,7 @@ func readWindow(v *console.Visit, m *Match, reader traces.Reader) (w window, err
 	case v.Query("line") != "":
 		err = w.beginAround(v, reader)
 	case v.Query("from") != "":
+		w.older = true
 		w.From, err = traces.ParseID(v.Query("from"))
 	case v.Query("before") != "":
 		w.Backward = true
@@ -83,6 +86,7 @@ func readWindow(v *console.Visit, m *Match, reader traces.Reader) (w window, err
 		if w.Tick, err = strconv.ParseInt(v.Query("tick"), 10, 64); err != nil || w.Tick < 0 {
 			return w, fault.New(fault.Invalid, "the tick must be a whole number, 0 or more")
 		}
+		w.older = w.Tick > 0
 		w.From, err = reader.Seek(ctx, w.Tick, m.Snapshot.Entries)
 	default:
 		w.From, w.Backward = traces.End, true
@@ -103,6 +107,7 @@ func (w *window) beginAround(v *console.Visit, reader traces.Reader) error {
 	if w.From, w.linked = traces.Before(at), true; len(before.Lines) > 0 {
 		w.From = traces.Before(before.Lines[0].Place)
 	}
+	w.older = before.More
 	w.chosen, err = reader.Line(v.Context(), at)
 	return cmp.Or(readErr, err)
 }
