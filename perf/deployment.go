@@ -24,7 +24,9 @@ import (
 type deployment struct {
 	*game.Client
 	worker *os.Process
-	undo   []func()
+	// The database's URL is a superuser's.
+	databaseURL, apiAddress string
+	undo                    []func()
 }
 
 func deploy(ctx context.Context, carrier game.Carrier, workerFlags ...string) (d *deployment, err error) {
@@ -68,6 +70,7 @@ func deploy(ctx context.Context, carrier game.Carrier, workerFlags ...string) (d
 	if err := answers(ctx, "http://"+worker+"/readyz"); err != nil {
 		return d, err
 	}
+	d.databaseURL, d.apiAddress = postgres.URL(), api
 	if _, err := d.start(filepath.Join(dir, "api"), append(common, "--listen", api, "--public-url", "http://"+api, "--redis-url", "redis://127.0.0.1:"+redis)...); err != nil {
 		return d, err
 	}

@@ -19,6 +19,7 @@ type cli struct {
 	Practice practiceCmd `cmd:"" help:"Time deploys and practice runs on both kinds of simulator."`
 	Series   seriesCmd   `cmd:"" help:"Compare a series of Tag, game included, with policy-baseline.mjs."`
 	Observe  observeCmd  `cmd:"" help:"Compare game_observe with mcp-baseline.mjs."`
+	Console  consoleCmd  `cmd:"" help:"Time the console's pages in a large tenant, and a live match with the console open and closed."`
 	Waiting  waitingCmd  `cmd:"" help:"Measure what turn-based matches cost while they sleep, and the time to wake one."`
 }
 

@@ -957,7 +957,7 @@ func onward(v *console.Visit, m *Match, w window) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case !w.Backward:
-			if w.From != traces.Start || w.Tick > 0 {
+			if w.older {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 61, "<a class=\"button\" id=\"older\" href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
