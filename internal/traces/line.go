@@ -44,6 +44,12 @@ func (f Filter) picks(l Line) bool {
 		(l.Code != "" || !f.Refused) && (l.Kind != digestLine || f.Kind == digestLine)
 }
 
+// mayPick is false only for a chunk of the record that has no line to pick.
+func (f Filter) mayPick(chunk string) bool {
+	has := func(wanted string) bool { return wanted == "" || strings.Contains(chunk, wanted+`"`) }
+	return has(f.Kind) && has(f.Source) && has(f.Team) && has(f.Role)
+}
+
 // wantsRecord reports whether any entry of the record could be picked.
 func (f Filter) wantsRecord() bool {
 	return f.Kind != matches.SequenceLine && f.Kind != matches.PolicyLine && f.Kind != matches.WithheldLine && f.Kind != matches.LinkLine
