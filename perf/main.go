@@ -15,7 +15,7 @@ type cli struct {
 	Policies policiesCmd `cmd:"" help:"Compare JavaScript policies with policy-baseline.mjs."`
 	Fuel     fuelCmd     `cmd:"" help:"Measure how much fuel a millisecond of the baseline is worth."`
 	Log      logCmd      `cmd:"" help:"Measure the time and memory that verifying a match log takes."`
-	Live     liveCmd     `cmd:"" help:"Measure live matches from frame to command. Needs Linux and redis-server, as do the next three."`
+	Live     liveCmd     `cmd:"" help:"Measure live matches from frame to command. Needs Linux and redis-server, as do the rest."`
 	Practice practiceCmd `cmd:"" help:"Time deploys and practice runs on both kinds of simulator."`
 	Series   seriesCmd   `cmd:"" help:"Compare a series of Tag, game included, with policy-baseline.mjs."`
 	Observe  observeCmd  `cmd:"" help:"Compare game_observe with mcp-baseline.mjs."`
