@@ -94,10 +94,11 @@ func TestEveryChangeDropMoveAndCutIsNamed(t *testing.T) {
 	for i := range size {
 		line, forged := good.lines[i+1], write(t, size, at(int64(i), win)).lines[i+1]
 		with := func(other ...string) []string { return slices.Concat(good.lines[:i+1], other, good.lines[i+2:]) }
-		digestEnd := strings.Index(line, `"sig"`)
+		forgedStart, _, _ := strings.Cut(forged, `"sig"`)
+		_, trueEnd, _ := strings.Cut(line, `"sig"`)
 		cases := map[string][]string{
 			"its digest does not fit":    with(strings.Replace(line, "loss", "win", 1)),
-			"its signature does not fit": with(forged[:strings.Index(forged, `"sig"`)] + line[digestEnd:]),
+			"its signature does not fit": with(forgedStart + `"sig"` + trueEnd),
 			"sealed part was changed":    with(strings.Replace(line, `"owner":"o"`, `"owner":"p"`, 1)),
 			"cut or changed":             append(slices.Clone(good.lines[:i+1]), line[:len(line)/2]),
 			"cut off":                    good.lines[:i+1],
