@@ -20,11 +20,8 @@ func escape(text string) string { return markup.Replace(plain(text)) }
 
 func (s *Summary) markdown() []byte {
 	var out bytes.Buffer
-	frozen, verdict := s.Series, "Failed"
-	if s.Passed {
-		verdict = "Passed"
-	}
-	fmt.Fprintf(&out, "# %s\n\n**%s.** %s.\n\n", escape(frozen.Name), verdict, s.Tally())
+	frozen := s.Series
+	fmt.Fprintf(&out, "# %s\n\n**%s.** %s.\n\n", escape(frozen.Name), s.Verdict(), s.Tally())
 	for _, problem := range s.Problems {
 		fmt.Fprintf(&out, "- %s\n", escape(problem))
 	}

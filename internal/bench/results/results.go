@@ -81,7 +81,7 @@ func Compute(f series.Facts) (*Results, error) {
 
 // judge gives each guardrail its verdict, and the run its own.
 func (r *Results) judge() {
-	problem := func(format string, args ...any) { r.Problems = append(r.Problems, fmt.Sprintf(format, args...)) }
+	problem := func(format string, args ...any) { r.Problems = append(r.Problems, plain(fmt.Sprintf(format, args...))) }
 	switch r.State {
 	case series.Aborted:
 		problem("The series was aborted, with %s unplayed.", count(r.Counts.Unplayed, "trial"))

@@ -10,11 +10,30 @@ import (
 
 // Sections are the parts of the report that this series has something for.
 func (s *Summary) Sections() []Section {
-	all := []Section{
-		s.StandingsSection(), s.GuardrailsSection(), s.headToHeadSection(), s.scenariosSection(), s.runsSection(), s.spreadsSection(),
-		s.NumbersSection(), s.usageSection(), s.authoringsSection(), s.lineupsSection(),
-	}
+	return filled([]Section{
+		s.standingsSection(), s.guardrailsSection(), s.headToHeadSection(), s.scenariosSection(), s.runsSection(), s.spreadsSection(),
+		s.numbersSection(), s.usageSection(), s.authoringsSection(), s.lineupsSection(),
+	})
+}
+
+func filled(all []Section) []Section {
 	return slices.DeleteFunc(all, func(section Section) bool { return len(section.Table.Rows) == 0 })
+}
+
+// Highlights are the sections for a terminal: what the series is scored by, and its guardrails.
+func (s *Summary) Highlights() []Section {
+	if s.solo() || s.Counts.Final == 0 {
+		return filled([]Section{s.standingsSection(), s.numbersSection(), s.guardrailsSection()})
+	}
+	return filled([]Section{s.standingsSection(), s.runsSection(), s.guardrailsSection()})
+}
+
+// Verdict is "Passed" or "Failed".
+func (s *Summary) Verdict() string {
+	if s.Passed {
+		return "Passed"
+	}
+	return "Failed"
 }
 
 // Tally says in a line what became of the trials.
@@ -23,8 +42,8 @@ func (s *Summary) Tally() string {
 	return fmt.Sprintf("%s: %d final, %d truncated, %d failed, %d unplayed", count(c.Trials, "trial"), c.Final, c.Truncated, c.Failed, c.Unplayed)
 }
 
-// StandingsSection has a column for mishaps only if there were any.
-func (s *Summary) StandingsSection() Section {
+// standingsSection has a column for mishaps only if there were any.
+func (s *Summary) standingsSection() Section {
 	table := newTable(2, "Place", "Entrant", "Score", "Win rate", "W–D–L")
 	note := "A score counts a draw as half a win; its 95% interval is a bootstrap over seed blocks. A win rate has Wilson's 95% interval. " +
 		"Both are of final trials only."
@@ -53,8 +72,7 @@ func (s *Summary) StandingsSection() Section {
 	return Section{"Standings", note + ratingNotes[s.Series.Terms.Rating], table, s.standingsCharts()}
 }
 
-// GuardrailsSection has no rows if the spec has no guardrails.
-func (s *Summary) GuardrailsSection() Section {
+func (s *Summary) guardrailsSection() Section {
 	table := newTable(2, "Status", "Guardrail", "Value", "Must be", "Samples")
 	for _, v := range s.Guardrails {
 		table.add(v.Status, v.subject(), cmp.Or(number(v.Value), absent), v.bound(), strconv.Itoa(v.Samples))
@@ -92,8 +110,8 @@ func (s *Summary) scenariosSection() Section {
 	return Section{Title: "Scenarios", Note: note, Table: grid("Scenario", scenarios, s.ranked(), cells)}
 }
 
-// NumbersSection is what a solo series is scored by, beside its outcomes.
-func (s *Summary) NumbersSection() Section {
+// numbersSection is what a solo series is scored by, beside its outcomes.
+func (s *Summary) numbersSection() Section {
 	var metrics []string
 	cells := map[[2]string]string{}
 	for _, n := range s.Numbers {
