@@ -28,6 +28,9 @@ func (s *Summary) Highlights() []Section {
 	return filled([]Section{s.standingsSection(), s.runsSection(), s.guardrailsSection()})
 }
 
+// Title is the series' name, fit for one line of a page.
+func (s *Summary) Title() string { return shorten(plain(s.Series.Name), 120) }
+
 // Verdict is "Passed" or "Failed".
 func (s *Summary) Verdict() string {
 	if s.Passed {
