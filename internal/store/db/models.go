@@ -72,6 +72,21 @@ type Authorization struct {
 	ExpiresAt      time.Time
 }
 
+type BenchUpload struct {
+	StudioID       string
+	Env            string
+	ID             string
+	Game           string
+	Name           string
+	Track          string
+	ComparisonHash string
+	Trials         int32
+	Passed         bool
+	Results        []byte
+	Digest         []byte
+	CreatedAt      time.Time
+}
+
 type Branding struct {
 	StudioID   string
 	Env        string
