@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// GuardrailsTitle is that of the section whose first column is a status.
+const GuardrailsTitle = "Guardrails"
+
 // Sections are the parts of the report that this series has something for.
 func (s *Summary) Sections() []Section {
 	return filled([]Section{
@@ -80,7 +83,7 @@ func (s *Summary) guardrailsSection() Section {
 	for _, v := range s.Guardrails {
 		table.add(v.Status, v.subject(), cmp.Or(number(v.Value), absent), v.bound(), strconv.Itoa(v.Samples))
 	}
-	return Section{Title: "Guardrails", Note: "One that failed, or could not be measured, fails the run.", Table: table}
+	return Section{Title: GuardrailsTitle, Note: "One that failed, or could not be measured, fails the run.", Table: table}
 }
 
 func (s *Summary) headToHeadSection() Section {

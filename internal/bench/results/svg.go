@@ -15,15 +15,15 @@ const (
 	rowHeight  = 28
 )
 
-// ChartStyle colours charts. A file carries it, with a background of its own, so that it can be read on any page.
-const ChartStyle = `.chart{--paper:#fff;--ink:#1f2328;--faint:#59636e;--rule:#d1d9e0;--win:#0969da;--draw:#9aa4af;--loss:#d4760a;--cut:#8250df;font:13px system-ui,sans-serif}
+// chartStyle is for a file. It has a background of its own, so that it can be read on any page.
+const chartStyle = `.chart{--paper:#fff;--ink:#1f2328;--faint:#59636e;--rule:#d1d9e0;--win:#0969da;--draw:#9aa4af;--loss:#d4760a;--cut:#8250df;font:13px system-ui,sans-serif}
 @media (prefers-color-scheme:dark){.chart{--paper:#161b22;--ink:#e6edf3;--faint:#9da7b3;--rule:#3d444d;--win:#58a6ff;--draw:#6e7681;--loss:#f0a04b;--cut:#bc8cff}}
 .chart .paper{fill:var(--paper)}.chart text{fill:var(--ink)}.chart .title{font-weight:600}.chart .tick{fill:var(--faint);font-size:12px}
 .chart line{stroke:var(--rule)}.chart .win,.chart circle{fill:var(--win)}.chart circle{stroke:var(--paper)}.chart .interval{fill:var(--win);opacity:.45}
 .chart .draw{fill:var(--draw)}.chart .loss{fill:var(--loss)}.chart .truncated{fill:var(--cut)}
 `
 
-// Inline is the chart for a page that has ChartStyle. All text in it is escaped.
+// Inline is the chart for a page that styles its classes. All text in it is escaped.
 func (c Chart) Inline() string { return c.svg(false) }
 
 func (c Chart) svg(alone bool) string {
@@ -43,7 +43,7 @@ func (c Chart) svg(alone bool) string {
 	write(`<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" aria-label="%s" width="%d" height="%d" viewBox="0 0 %[2]d %[3]d">`,
 		html.EscapeString(plain(c.title)), chartWidth, height)
 	if alone {
-		write("<style>%s</style>", ChartStyle)
+		write("<style>%s</style>", chartStyle)
 		write(`<rect class="paper" fill="#fff" width="%d" height="%d" rx="8"/>`, chartWidth, height)
 	}
 	text(14, 24, "title", "start", c.title, 64)
@@ -54,7 +54,7 @@ func (c Chart) svg(alone bool) string {
 	}
 	for i, row := range c.rows {
 		y := plotTop + rowHeight*i + rowHeight/2
-		text(plotLeft-12, y+4, "label", "end", row.label, 18)
+		text(plotLeft-12, y+4, "name", "end", row.label, 18)
 		for _, b := range row.bars {
 			thickness := 16
 			if b.kind == "interval" {
@@ -65,7 +65,7 @@ func (c Chart) svg(alone bool) string {
 		for _, x := range row.dots {
 			write(`<circle cx="%.1f" cy="%d" r="5.5"/>`, place(x), y)
 		}
-		text(plotLeft+plotWidth+12, y+4, "label", "start", row.text, 14)
+		text(plotLeft+plotWidth+12, y+4, "name", "start", row.text, 14)
 	}
 	for i, kind := range c.legend {
 		write(`<rect class="%s" x="%d" y="%d" width="10" height="10"/>`, kind, plotLeft+70*i, bottom+31)
