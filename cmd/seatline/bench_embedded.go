@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"runtime"
+	"time"
 
 	"github.com/seatline/seatline/examples/colony"
 	pb "github.com/seatline/seatline/gen/seatline/v1"
@@ -56,8 +57,12 @@ func (e benchEmbedded) run(ctx context.Context, job benchJob, log *slog.Logger) 
 		}
 		if played.simulate != nil {
 			on.Start(func(ctx context.Context) error { return played.simulate(ctx, on) })
+			err = awaitSimulator(running, on, played.Manifest, job)
 		}
-		if saved, err = job.run(running); errors.Is(err, context.Canceled) && ctx.Err() == nil {
+		if err == nil {
+			saved, err = job.run(running)
+		}
+		if errors.Is(err, context.Canceled) && ctx.Err() == nil {
 			return nil // a part has failed, and its own error follows
 		}
 		return err
@@ -66,6 +71,21 @@ func (e benchEmbedded) run(ctx context.Context, job benchJob, log *slog.Logger) 
 		err = errors.New("the service stopped before the series had ended")
 	}
 	return saved, err
+}
+
+// awaitSimulator comes before the start, since a series with no simulator is refused.
+func awaitSimulator(ctx context.Context, on dev.Bare, m *manifest.Manifest, job benchJob) error {
+	const step = 50 * time.Millisecond
+	for began, said := time.Now(), false; time.Since(began) < job.SimulatorWait; time.Sleep(step) {
+		if there, err := on.HasSimulator(ctx, m.ID, m.Version); there || err != nil {
+			return err
+		}
+		if !said && time.Since(began) > benchQuietWait {
+			fmt.Fprintf(job.notes, "Waiting for a simulator to ask for jobs of %s %s.\n", m.ID, m.Version)
+			said = true
+		}
+	}
+	return errNoSimulator
 }
 
 func (e benchEmbedded) find(id string, notes io.Writer) (g benchGame, err error) {

@@ -72,13 +72,13 @@ func (f benchFolder) save(next func() (*pb.ExportSeriesResponse, error)) (*bench
 	if err := receiveFiles(partial, next); err != nil {
 		return nil, err
 	}
-	summary, err := readResults(partial)
-	if err != nil {
-		return nil, err
-	}
 	dir, err := f.moveUp(partial)
 	if err != nil {
 		return nil, err
+	}
+	summary, err := readResults(dir)
+	if err != nil {
+		return nil, fmt.Errorf("the files are written, but give no verdict: %w", err)
 	}
 	return &benchSaved{summary, filepath.Join(dir, results.ReportFile)}, nil
 }

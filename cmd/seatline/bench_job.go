@@ -77,8 +77,8 @@ func (j benchJob) announce(created *pb.CreateSeriesResponse) {
 	s := created.GetSeries()
 	fmt.Fprintf(j.notes, "Series %s: %s of %s %s.\n", s.GetId(), counted(int(s.GetTrials()), "trial"), s.GetGame(), s.GetVersion())
 	for _, entrant := range j.spec.Entrants {
-		if token := created.GetEntrantTokens()[entrant.Name]; token != "" {
-			fmt.Fprintf(j.notes, "\n%q waits for its runner. Start it where the model's key is:\n\n  %s\n\n", entrant.Name, series.RunnerCommand(j.url, token, entrant.Model))
+		if token := created.GetEntrantTokens()[entrant.Name]; token != "" && entrant.Model != nil {
+			fmt.Fprintf(j.notes, "\n%q waits for its runner. Start it where the model's key is:\n\n  %s\n\n", entrant.Name, series.RunnerCommand(j.url, token, entrant.Model.Name))
 		}
 	}
 }

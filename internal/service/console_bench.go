@@ -1,5 +1,8 @@
 package service
 
-import "github.com/seatline/seatline/web/console"
+import (
+	"github.com/seatline/seatline/web/console"
+	"github.com/seatline/seatline/web/console/bench"
+)
 
-func (r *replica) mountConsoleBench(*console.Console) {}
+func (r *replica) mountConsoleBench(c *console.Console) { bench.Mount(c, r.bench, r.Store) }

@@ -26,18 +26,22 @@ type Labelled struct {
 
 // CheckHash refuses results whose terms are not those that their comparisonHash was made from.
 func (s *Summary) CheckHash() error {
-	if hash := s.Series.Terms.Hash(); hash != s.Series.ComparisonHash {
+	if hash := s.hash(); hash != s.Series.ComparisonHash {
 		return invalid("its comparisonHash is %.80q, but its terms give %q: the file was edited", s.Series.ComparisonHash, hash)
 	}
 	return nil
+}
+
+func (s *Summary) hash() string {
+	hash, _ := s.Series.Terms.Hash() // they were read from JSON
+	return hash
 }
 
 // Compare shows results side by side. If any has other terms than the first, it refuses and says where they differ.
 func Compare(all []Labelled) ([]Section, error) {
 	var refusals []string
 	for _, other := range all {
-		first, hash := all[0], other.Series.Terms.Hash()
-		if hash != first.Series.Terms.Hash() {
+		if first := all[0]; other.hash() != first.hash() {
 			refusals = append(refusals, fmt.Sprintf("%s and %s cannot be compared, since their comparisonHash differs:", plain(first.Label), plain(other.Label)))
 			refusals = append(refusals, differences(first.Series.Terms, other.Series.Terms)...)
 		} else if err := other.CheckHash(); err != nil {

@@ -17,7 +17,7 @@ func TestCompareNeedsTheSameTerms(t *testing.T) {
 		r.Frozen.Name = "series " + label
 		r.Frozen.Terms.Scenarios = []series.Scenario{{Seeds: []int64{1, 2, 3}, Options: jsontext.Value(`{"ticks":600}`)}}
 		edit(&r.Frozen.Terms)
-		r.Frozen.ComparisonHash = r.Frozen.Terms.Hash()
+		r.Frozen.ComparisonHash, _ = r.Frozen.Terms.Hash()
 		r.play(1, "a", "b", outcome, 3)
 		return results.Labelled{Label: label, Summary: &r.compute(t).Summary}
 	}

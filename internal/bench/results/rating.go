@@ -28,6 +28,12 @@ func (r *Rating) String() string {
 	return fmt.Sprintf("%.1f", r.Value)
 }
 
+// player is who holds a rating. A reference on several sides of a trial is as many twins.
+type player struct {
+	ladder, name string
+	twin         int
+}
+
 // rate plays the final trials through the series' system. In a gauntlet each entrant meets references of its own,
 // which start unrated: otherwise its rating would depend on who else had entered.
 func (r *Results) rate() (map[string]*Rating, error) {
@@ -38,8 +44,7 @@ func (r *Results) rate() (map[string]*Rating, error) {
 	if !known {
 		return nil, invalid("series.terms.rating: must be elo, weng-lin or trueskill")
 	}
-	type key struct{ ladder, name string }
-	current, entrants := map[key]ratings.Rating{}, r.names()[:len(r.Series.Entrants)]
+	current, entrants := map[player]ratings.Rating{}, r.names()[:len(r.Series.Entrants)]
 	ladderOf := func(entrant string) string {
 		if r.gauntlet() {
 			return entrant
@@ -47,24 +52,31 @@ func (r *Results) rate() (map[string]*Rating, error) {
 		return ""
 	}
 	for _, t := range r.Trials {
-		names, teams := contenders(t)
-		first := slices.IndexFunc(names, func(name string) bool { return slices.Contains(entrants, name) })
-		if t.Disposition != series.Final || first < 0 || !ratings.Fits(system, teams) {
+		first := slices.IndexFunc(t.Sides, func(s series.Side) bool { return slices.Contains(entrants, s.Entrant) })
+		if t.Disposition != series.Final || first < 0 {
 			continue
 		}
-		ladder := ladderOf(names[first])
-		for i, name := range names {
-			if teams[i].Members[0], known = current[key{ladder, name}]; !known {
-				teams[i].Members[0] = system.Initial()
+		players, teams := make([]player, len(t.Sides)), make([]ratings.Team, len(t.Sides))
+		for i, side := range t.Sides {
+			who := player{ladder: ladderOf(t.Sides[first].Entrant), name: side.Entrant}
+			for slices.Contains(players[:i], who) {
+				who.twin++
 			}
+			before, known := current[who]
+			if !known {
+				before = system.Initial()
+			}
+			players[i], teams[i] = who, ratings.Team{Members: []ratings.Rating{before}, Rank: side.Rank}
 		}
-		for i, after := range system.Rate(teams, 1) {
-			current[key{ladder, names[i]}] = after[0]
+		if ratings.Fits(system, teams) {
+			for i, after := range system.Rate(teams, 1) {
+				current[players[i]] = after[0]
+			}
 		}
 	}
 	rated := map[string]*Rating{}
 	for _, name := range entrants {
-		if last, played := current[key{ladderOf(name), name}]; played {
+		if last, played := current[player{ladder: ladderOf(name), name: name}]; played {
 			rated[name] = &Rating{Value: round(system.Shown(last))}
 			if last.Sigma > 0 {
 				rated[name].Mu, rated[name].Sigma = new(round(last.Mu)), new(round(last.Sigma))
@@ -72,16 +84,4 @@ func (r *Results) rate() (map[string]*Rating, error) {
 		}
 	}
 	return rated, nil
-}
-
-// contenders has each name of a trial once, with its best rank.
-func contenders(t series.Trial) (names []string, teams []ratings.Team) {
-	for _, side := range t.Sides {
-		if i := slices.Index(names, side.Entrant); i >= 0 {
-			teams[i].Rank = min(teams[i].Rank, side.Rank)
-		} else {
-			names, teams = append(names, side.Entrant), append(teams, ratings.Team{Members: make([]ratings.Rating, 1), Rank: side.Rank})
-		}
-	}
-	return names, teams
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // MaxBytes bounds a results.json that Read takes.
-const MaxBytes = 128 << 20
+const MaxBytes = 512 << 20
 
 // These are above anything that a spec may ask for. They bound the work that a file from elsewhere can cause.
 const (

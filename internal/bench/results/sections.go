@@ -14,7 +14,7 @@ const GuardrailsTitle = "Guardrails"
 // Sections are the parts of the report that this series has something for.
 func (s *Summary) Sections() []Section {
 	return filled([]Section{
-		s.standingsSection(), s.guardrailsSection(), s.headToHeadSection(), s.scenariosSection(), s.runsSection(), s.spreadsSection(),
+		s.StandingsSection(), s.guardrailsSection(), s.headToHeadSection(), s.scenariosSection(), s.runsSection(), s.spreadsSection(),
 		s.numbersSection(), s.usageSection(), s.authoringsSection(), s.lineupsSection(),
 	})
 }
@@ -26,9 +26,9 @@ func filled(all []Section) []Section {
 // Highlights are the sections for a terminal: what the series is scored by, and its guardrails.
 func (s *Summary) Highlights() []Section {
 	if s.solo() || s.Counts.Final == 0 {
-		return filled([]Section{s.standingsSection(), s.numbersSection(), s.guardrailsSection()})
+		return filled([]Section{s.StandingsSection(), s.numbersSection(), s.guardrailsSection()})
 	}
-	return filled([]Section{s.standingsSection(), s.runsSection(), s.guardrailsSection()})
+	return filled([]Section{s.StandingsSection(), s.runsSection(), s.guardrailsSection()})
 }
 
 // Title is the series' name, fit for one line of a page.
@@ -48,8 +48,8 @@ func (s *Summary) Tally() string {
 	return fmt.Sprintf("%s: %d final, %d truncated, %d failed, %d unplayed", count(c.Trials, "trial"), c.Final, c.Truncated, c.Failed, c.Unplayed)
 }
 
-// standingsSection has a column for mishaps only if there were any.
-func (s *Summary) standingsSection() Section {
+// StandingsSection has a column for mishaps only if there were any.
+func (s *Summary) StandingsSection() Section {
 	table := newTable(2, "Place", "Entrant", "Score", "Win rate", "W–D–L")
 	note := "A score counts a draw as half a win; its 95% interval is a bootstrap over seed blocks. A win rate has Wilson's 95% interval. " +
 		"Both are of final trials only."

@@ -53,7 +53,7 @@ func (s *Summary) lineupsSection() Section {
 			case driver.Model != "":
 				roles = append(roles, fmt.Sprintf("%s: model %s (%s)", role, driver.Model, driver.Plays))
 			case driver.Policy != "":
-				roles = append(roles, fmt.Sprintf("%s: policy %.12s", role, strings.TrimPrefix(driver.Policy, "sha256:")))
+				roles = append(roles, fmt.Sprintf("%s: policy %.12s", role, driver.Policy))
 			default:
 				roles = append(roles, fmt.Sprintf("%s: bot %s", role, driver.Bot))
 			}

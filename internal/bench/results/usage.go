@@ -39,9 +39,8 @@ func (r *Results) tasks(scope series.GuardrailScope) (used []series.Usage) {
 	}
 	live := map[string]bool{}
 	for _, lineup := range r.Series.Entrants {
-		for _, driver := range lineup.Roles {
-			live[lineup.Name] = live[lineup.Name] || driver.Plays == series.Live
-		}
+		model, _ := lineup.Model()
+		live[lineup.Name] = model.Plays == series.Live
 	}
 	for t, side := range r.played {
 		switch {

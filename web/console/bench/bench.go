@@ -41,7 +41,7 @@ func Mount(c *console.Console, benchmarks *service.Service, st *store.Store) {
 	at := c.Section(name, web.NewAsset("bench.css", files, "assets/bench.css"), web.NewAsset("bench.js", files, "assets/bench.js"))
 	at.Get("", s.list)
 	at.Get("new", s.editor)
-	at.Upload("new", "start", 2*series.MaxBytes+formSlack, s.start)
+	at.Upload("new", "start", 2*series.MaxSpecBytes+formSlack, s.start)
 	at.Get("series/{series}", s.show)
 	at.Post("series/{series}/abort", "abort", s.abort)
 	at.Post("series/{series}/token", "rotate", s.rotate)

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bytes"
 	"io"
 	"mime/multipart"
 	"slices"
@@ -87,7 +88,7 @@ func (s *section) deleteUpload(v *console.Visit) error {
 	return v.Done("The upload is deleted.", v.Path(name, "uploads"))
 }
 
-func (s *section) exportUpload(v *console.Visit, _ bool, send func(string, []byte) error) error {
+func (s *section) exportUpload(v *console.Visit, _ bool, send func(string, io.Reader) error) error {
 	var files []results.File
 	err := s.alone(v.Context(), func() error {
 		computed, err := s.shelf(v).Get(v.Context(), v.Param("upload"))
@@ -97,7 +98,7 @@ func (s *section) exportUpload(v *console.Visit, _ bool, send func(string, []byt
 		return err
 	})
 	for i := 0; i < len(files) && err == nil; i++ {
-		err = send(files[i].Name, files[i].Data)
+		err = send(files[i].Name, bytes.NewReader(files[i].Data))
 	}
 	return err
 }
