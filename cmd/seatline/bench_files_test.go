@@ -1,27 +1,49 @@
 package main
 
 import (
-	"fmt"
+	"encoding/binary"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"connectrpc.com/connect/v2"
+	"connectrpc.com/connect/v2/connecthttp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/proto"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
+	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
 )
 
 const emptyResults = `{"format":"seatline.results","version":1,"state":"done","series":{"entrants":[{"name":"a"}]}}`
 
-// exportOf sends pairs of name and data, and then an ending.
-func exportOf(ending error, parts ...string) func() (*pb.ExportSeriesResponse, error) {
+// cutExport is a real stream that stops after one whole file, with no closing message.
+func cutExport(t *testing.T) func() (*pb.ExportSeriesResponse, error) {
+	message, err := proto.Marshal(&pb.ExportSeriesResponse{Name: "results.json", Data: []byte(emptyResults)})
+	require.NoError(t, err)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", r.Header.Get("Content-Type"))
+		_, _ = w.Write(append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(message))), message...))
+	}))
+	t.Cleanup(server.Close)
+	client := seatlinev1connect.NewSeriesServiceClient(connect.NewClient(connecthttp.NewTransport(server.Client(), server.URL)))
+	stream, err := client.ExportSeries(t.Context(), &pb.ExportSeriesRequest{})
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = stream.Close() })
+	return stream.Receive
+}
+
+// exportOf sends pairs of name and data.
+func exportOf(parts ...string) func() (*pb.ExportSeriesResponse, error) {
 	return func() (part *pb.ExportSeriesResponse, err error) {
 		if len(parts) == 0 {
-			return nil, ending
+			return nil, io.EOF
 		}
 		part, parts = &pb.ExportSeriesResponse{Name: parts[0], Data: []byte(parts[1])}, parts[2:]
 		return part, nil
@@ -33,11 +55,11 @@ func TestBenchWritesOnlyWithinItsFolder(t *testing.T) {
 	folder, err := claimFolder(filepath.Join(parent, "out"))
 	require.NoError(t, err)
 	for _, name := range []string{"../escaped", "../../escaped", filepath.Join(parent, "escaped"), `..\escaped`, "a/../b", "", ".git/config", "results.json"} {
-		_, err := folder.save(exportOf(io.EOF, "results.json", emptyResults, "report.md", "x", name, "x"))
+		_, err := folder.save(exportOf("results.json", emptyResults, "report.md", "x", name, "x"))
 		assert.Error(t, err, name)
 	}
-	_, err = folder.save(exportOf(fmt.Errorf("cut: %w", io.EOF), "results.json", emptyResults))
-	require.ErrorContains(t, err, "cut")
+	_, err = folder.save(cutExport(t))
+	require.ErrorIs(t, err, io.ErrUnexpectedEOF)
 	folder.release()
 	left, err := os.ReadDir(parent)
 	require.NoError(t, err)
@@ -55,7 +77,7 @@ func TestBenchNeverMixesWithOtherFiles(t *testing.T) {
 	_, err = claimFolder(mine)
 	require.ErrorContains(t, err, "--out")
 
-	saved, err := folder.save(exportOf(io.EOF, "results.json", emptyResults, "report.md", "in two ", "report.md", "parts"))
+	saved, err := folder.save(exportOf("results.json", emptyResults, "report.md", "in two ", "report.md", "parts"))
 	require.NoError(t, err)
 	for path, want := range map[string]string{mine: "mine", saved.report: "in two parts"} {
 		got, err := os.ReadFile(path)

@@ -127,7 +127,7 @@ func receiveFiles(dir string, next func() (*pb.ExportSeriesResponse, error)) err
 			return closeErr
 		}
 	}
-	if err == io.EOF { //nolint:errorlint // a stream that was cut wraps it, and is no end
+	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err

@@ -39,12 +39,9 @@ func (j benchJob) run(ctx context.Context) (*benchSaved, error) {
 	defer stop()
 	id := j.Resume
 	if id == "" {
-		// Cut off, this call could leave a series running whose id nobody knows.
-		created, err := j.api.CreateSeries(patient, &pb.CreateSeriesRequest{Spec: string(j.spec.text)})
-		if refusal, ok := errors.AsType[*connect.Error](err); ok && refusal.Code() == connect.CodeInvalidArgument {
-			return nil, fmt.Errorf("%s was refused, and nothing ran:\n%s", j.Spec, refusal.Message())
-		} else if err != nil {
-			return nil, fmt.Errorf("starting the series at %s: %w", j.url, err)
+		created, err := j.create(patient)
+		if err != nil {
+			return nil, err
 		}
 		id = created.GetSeries().GetId()
 		j.announce(created)
@@ -71,6 +68,24 @@ func (j benchJob) run(ctx context.Context) (*benchSaved, error) {
 		return nil, j.unsaved(id, err)
 	}
 	return saved, stopped
+}
+
+// create is never cut off or blindly repeated: either could leave a series running whose id nobody knows.
+func (j benchJob) create(ctx context.Context) (*pb.CreateSeriesResponse, error) {
+	for began := time.Now(); ; time.Sleep(200 * time.Millisecond) {
+		created, err := j.api.CreateSeries(ctx, &pb.CreateSeriesRequest{Spec: string(j.spec.text)})
+		refusal, refused := errors.AsType[*connect.Error](err)
+		switch refused = refused && refusal.IsRemote(); {
+		case err == nil:
+			return created, nil
+		case refused && refusal.Code() == connect.CodeUnavailable && time.Since(began) < benchCall:
+			// The service's own word that it has no worker yet.
+		case refused:
+			return nil, fmt.Errorf("%s was refused, and nothing ran:\n%s", j.Spec, refusal.Message())
+		default:
+			return nil, fmt.Errorf("starting the series at %s: %w", j.url, err)
+		}
+	}
 }
 
 func (j benchJob) announce(created *pb.CreateSeriesResponse) {

@@ -36,6 +36,10 @@ func TestOnlyTimingsDifferBetweenRuns(t *testing.T) {
 		second[results.TimingsFile] = first[results.TimingsFile]
 		require.Equal(p, first, second)
 
+		for name, text := range first {
+			require.NotRegexp(p, `%!|NaN|Inf\b`, text, name)
+		}
+
 		canonical := jsontext.Value(first[results.ResultsFile])
 		require.NoError(p, canonical.Canonicalize())
 		read, err := results.Read(canonical)

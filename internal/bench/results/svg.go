@@ -49,7 +49,7 @@ func (c Chart) svg(alone bool) string {
 	text(14, 24, "title", "start", c.title, 64)
 	for _, part := range []float64{0, 0.25, 0.5, 0.75, 1} {
 		x := low + part*span
-		write(`<line x1="%.1f" x2="%[1].1f" y1="%d" y2="%d"/>`, place(x), plotTop, bottom)
+		write(`<line x1="%.1f" x2="%.1f" y1="%d" y2="%d"/>`, place(x), place(x), plotTop, bottom)
 		text(place(x), bottom+18, "tick", "middle", tick(x), 10)
 	}
 	for i, row := range c.rows {
