@@ -39,8 +39,13 @@ func (d *deployment) operator(ctx context.Context, game string) (*operator, erro
 	if err != nil {
 		return nil, err
 	}
-	session, err := (&operators.Service{Store: st}).Enrol(ctx, studio, "perf", operators.Admin)
-	return &operator{"http://" + d.apiAddress + "/console/perf.test/" + game + "/", session}, err
+	members := &operators.Service{Store: st}
+	invitation, err := members.Invite(ctx, studio, "perf", operators.Admin)
+	if err != nil {
+		return nil, err
+	}
+	session, _, err := members.Accept(ctx, studio, invitation.Secret, operators.Account{}, "127.0.0.1")
+	return &operator{"http://" + d.apiAddress + "/console/perf.test/" + game + "/", session.Secret}, err
 }
 
 func (o *operator) get(ctx context.Context, page, accept string) (body []byte, status int, err error) {
@@ -48,7 +53,7 @@ func (o *operator) get(ctx context.Context, page, accept string) (body []byte, s
 	if err != nil {
 		return nil, 0, err
 	}
-	req.Host, req.Header = consoleHost, http.Header{"Accept": {accept}, "Cookie": {"seatline_console_perf=" + o.session}}
+	req.Host, req.Header = consoleHost, http.Header{"Accept": {accept}, "Cookie": {"seatline_operator_perf=" + o.session}}
 	res, err := keepAlive.Transport.RoundTrip(req)
 	if err != nil {
 		return nil, 0, err
