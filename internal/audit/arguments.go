@@ -51,11 +51,12 @@ func (a *audit) arguments(ctx context.Context, c *check) error {
 			if err != nil {
 				return err
 			}
-			if excuses[r.code] != "" || t.Name == "game_observe" && r.Phase == "lobby" {
+			switch {
+			case excuses[r.code] != "" || t.Name == "game_observe" && r.Phase == "lobby":
 				excused++
-			} else if valid {
+			case valid:
 				c.expect(r.code == "", "%s gave %s", v, r.answer())
-			} else {
+			default:
 				c.expect(r.code == "invalid" || r.code == "bad_message", "%s gave %s", v, r.answer())
 			}
 		}

@@ -101,6 +101,18 @@ func TestAgainstTheRealService(t *testing.T) {
 		assert.Equal(t, card.Passed, checkOf(t, result, "report").Status)
 	})
 
+	t.Run("a seat token, whose seat is taken away", func(t *testing.T) {
+		game := studio.PlayFull(&pb.CreateMatchRequest{Assignments: []*pb.Assignment{{Team: "red", Role: "lead", Kind: "agent", Owner: "guest"}}})
+		guest := &servicetest.Commander{Commander: &pb.Commander{McpUrl: game.Created().GetMatch().GetMcpUrl()}, Token: game.Created().GetSeatTokens()[0].GetToken()}
+		result := r.audit(t, &proxy{before: onTool("game_act", func(x *exchange) {
+			_, err := studio.Matches.RotateSeatToken(x.Context(), &pb.RotateSeatTokenRequest{Match: game.ID(), Seat: &pb.Seat{Team: "red", Role: "lead"}})
+			assert.NoError(t, err)
+		})}, guest, audit.Only("surface-hash", "observations", "stale-turn", "roles"))
+		assert.Equal(t, card.Passed, result.Verdict, "%s", result.Markdown())
+		assert.Equal(t, []string{"roles", "stale-turn"}, unchecked(result))
+		assert.Contains(t, checkOf(t, result, "roles").Note, "does not take the token")
+	})
+
 	t.Run("turns, and a commander of two roles", func(t *testing.T) {
 		c := studio.Commander("both", roles("wing", "lead"))
 		game := studio.PlayFull(&pb.CreateMatchRequest{Clock: "lockstep", Options: `{"turns":true}`, Assignments: []*pb.Assignment{c.Seat("red", "lead")}})

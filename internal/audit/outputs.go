@@ -112,7 +112,8 @@ func (a *audit) listen(ctx context.Context, c *check) error {
 		r, err := a.wait(ctx, float64(min(i, 1)*listenSeconds))
 		if c.tried > 0 {
 			return nil // those that came were checked, whatever has happened since
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		} else if r.Outcome != "running" {
 			break

@@ -140,7 +140,7 @@ func (p *proxy) serve(t *testing.T, r *rig, mcpURL string) string {
 		_, _ = w.Write(body)
 	}))
 	t.Cleanup(server.Close)
-	return server.URL + mcpURL[strings.Index(mcpURL, "/g/"):]
+	return server.URL + strings.TrimPrefix(mcpURL, r.API.URL)
 }
 
 func (r *rig) config(t *testing.T, p *proxy, c *servicetest.Commander, edits ...func(*audit.Config)) audit.Config {

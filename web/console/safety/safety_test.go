@@ -5,6 +5,7 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
+	"path"
 	"strings"
 	"testing"
 	"time"
@@ -86,7 +87,7 @@ func (s script) upload(c *card.Card) string {
 	require.Equal(s.t, http.StatusOK, status, text)
 	var done map[string]string
 	require.NoError(s.t, json.Unmarshal([]byte(text), &done))
-	return done["location"][strings.Index(done["location"], "safety/"):]
+	return "safety/cards/" + path.Base(done["location"])
 }
 
 // withFreeText promotes a version with two fields of free text, and attests one.
