@@ -185,6 +185,36 @@ type GameMilestone struct {
 	Milestone int16
 }
 
+type LadderProgress struct {
+	StudioID string
+	Env      string
+	Game     string
+	Counted  int64
+}
+
+type LadderStanding struct {
+	StudioID  string
+	Env       string
+	Game      string
+	Pool      string
+	Entrant   string
+	Standing  []byte
+	WengLin   *float64
+	Trueskill *float64
+	Elo       *float64
+}
+
+type LadderStep struct {
+	StudioID string
+	Env      string
+	Game     string
+	Position int64
+	Pool     string
+	Entrant  string
+	Before   []byte
+	Moves    []byte
+}
+
 type LogKey struct {
 	StudioID  string
 	Env       string
