@@ -76,7 +76,8 @@ ORDER BY elo DESC, entrant DESC LIMIT @page_size;
 
 -- A pool entry goes by its publisher's name.
 -- name: NameEntrants :many
-SELECT c.id, coalesce(c.name, '')::text AS name, 0::integer AS version FROM commanders c WHERE c.id = ANY (@entrants::text[]) AND c.game || '' = @game::text
+SELECT c.id, c.game, coalesce(c.name, '')::text AS name, 0::integer AS version
+FROM (SELECT unnest(@entrants::text[]) AS id) wanted, LATERAL (SELECT * FROM commanders k WHERE k.id = wanted.id OFFSET 0) c
 UNION ALL
-SELECT e.id, coalesce((SELECT p.name FROM commanders p WHERE p.id = e.commander), '')::text, e.version
-FROM pool_entries e WHERE e.id = ANY (@entrants::text[]) AND e.game || '' = @game::text;
+SELECT e.id, e.game, coalesce((SELECT p.name FROM commanders p WHERE p.id = e.commander), '')::text, e.version
+FROM (SELECT unnest(@entrants::text[]) AS id) wanted, LATERAL (SELECT * FROM pool_entries k WHERE k.id = wanted.id OFFSET 0) e;

@@ -32,9 +32,12 @@ func (n Names) Of(id string) Entrant {
 
 // Entrants finds those of a game that have these ids.
 func (s *Service) Entrants(ctx context.Context, t store.Tenant, game string, ids []string) (Names, error) {
-	rows, err := s.Store.For(t).NameEntrants(ctx, db.NameEntrantsParams{Game: game, Entrants: ids})
+	rows, err := s.Store.For(t).NameEntrants(ctx, ids)
 	names := Names{}
 	for _, row := range rows {
+		if row.Game != game {
+			continue
+		}
 		e := Entrant{row.ID, entry.Commander, row.Name, row.Version}
 		if e.Version > 0 {
 			e.Kind = entry.PoolEntry

@@ -97,5 +97,11 @@ func (m Match) Amended(first int64, verdict entry.Verdict) Match {
 // Append signs matches into a game's log.
 func Append(t testing.TB, log *matchlog.Service, tenant store.Tenant, game string, matches ...Match) {
 	t.Helper()
-	require.NoError(t, log.Append(t.Context(), tenant, game, slices.Concat(matches...)...))
+	drafts := slices.Concat(matches...)
+	for _, d := range drafts {
+		if d.Result != nil {
+			d.Result.Game = game
+		}
+	}
+	require.NoError(t, log.Append(t.Context(), tenant, game, drafts...))
 }

@@ -374,26 +374,23 @@ func (q *Queries) LoadStandings(ctx context.Context, arg LoadStandingsParams) ([
 }
 
 const nameEntrants = `-- name: NameEntrants :many
-SELECT c.id, coalesce(c.name, '')::text AS name, 0::integer AS version FROM commanders c WHERE c.id = ANY ($1::text[]) AND c.game || '' = $2::text
+SELECT c.id, c.game, coalesce(c.name, '')::text AS name, 0::integer AS version
+FROM (SELECT unnest($1::text[]) AS id) wanted, LATERAL (SELECT studio_id, env, id, game, owner, name, kind, roles, isolation, harness, model, settings, created_at FROM commanders k WHERE k.id = wanted.id OFFSET 0) c
 UNION ALL
-SELECT e.id, coalesce((SELECT p.name FROM commanders p WHERE p.id = e.commander), '')::text, e.version
-FROM pool_entries e WHERE e.id = ANY ($1::text[]) AND e.game || '' = $2::text
+SELECT e.id, e.game, coalesce((SELECT p.name FROM commanders p WHERE p.id = e.commander), '')::text, e.version
+FROM (SELECT unnest($1::text[]) AS id) wanted, LATERAL (SELECT studio_id, env, id, game, commander, role, version, runtime, code, policy_hash, state, published_at FROM pool_entries k WHERE k.id = wanted.id OFFSET 0) e
 `
-
-type NameEntrantsParams struct {
-	Entrants []string
-	Game     string
-}
 
 type NameEntrantsRow struct {
 	ID      string
+	Game    string
 	Name    string
 	Version int32
 }
 
 // A pool entry goes by its publisher's name.
-func (q *Queries) NameEntrants(ctx context.Context, arg NameEntrantsParams) ([]NameEntrantsRow, error) {
-	rows, err := q.db.Query(ctx, nameEntrants, arg.Entrants, arg.Game)
+func (q *Queries) NameEntrants(ctx context.Context, entrants []string) ([]NameEntrantsRow, error) {
+	rows, err := q.db.Query(ctx, nameEntrants, entrants)
 	if err != nil {
 		return nil, err
 	}
@@ -401,7 +398,12 @@ func (q *Queries) NameEntrants(ctx context.Context, arg NameEntrantsParams) ([]N
 	var items []NameEntrantsRow
 	for rows.Next() {
 		var i NameEntrantsRow
-		if err := rows.Scan(&i.ID, &i.Name, &i.Version); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.Game,
+			&i.Name,
+			&i.Version,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
