@@ -54,7 +54,7 @@ func (r rig) add(matches ...ladderstest.Match) rig {
 }
 
 func (r rig) refresh() {
-	progress, err := r.Refresh(r.t.Context(), r.tenant, game, 10*servicetest.Patience)
+	progress, err := r.Refresh(r.t.Context(), r.tenant, game, 4*servicetest.Patience)
 	require.NoError(r.t, err)
 	require.False(r.t, progress.Behind())
 }

@@ -22,10 +22,10 @@ var played = ladderstest.Played
 
 type rig struct {
 	*consoletest.Console
-	t *testing.T
+	t testing.TB
 }
 
-func start(t *testing.T) rig { return rig{consoletest.Start(t, servicetest.Signing), t} }
+func start(t testing.TB) rig { return rig{consoletest.Start(t, servicetest.Signing), t} }
 
 func (r rig) add(matches ...ladderstest.Match) {
 	ladderstest.Append(r.t, r.Service.MatchLog(), r.Studio.Tenant, r.Game, matches...)
@@ -35,11 +35,11 @@ func (r rig) add(matches ...ladderstest.Match) {
 // counted waits for the ladders, which a page does only briefly.
 func (r rig) counted() {
 	client := seatlinev1connect.NewLadderServiceClient(r.Service.API.RPC(r.Studio.Key))
-	servicetest.Eventually(r.t, "the log is counted", func() bool {
+	for behind := true; behind; {
 		res, err := client.ListLadders(r.t.Context(), &pb.ListLaddersRequest{Game: r.Game, Wait: true})
 		require.NoError(r.t, err)
-		return !res.GetProgress().GetBehind()
-	})
+		behind = res.GetProgress().GetBehind()
+	}
 }
 
 // commander has an owner of its own.

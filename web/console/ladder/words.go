@@ -64,6 +64,10 @@ func percent(part, whole int64) string {
 	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(whole))
 }
 
+func tally(c ladders.Counts) string {
+	return fmt.Sprintf("%d won, %d lost, %d drawn, %d forfeited, %d left", c.Wins, c.Losses, c.Draws, c.Forfeits, c.Abandoned)
+}
+
 func interval(c ladders.Counts) string {
 	low, high := c.WinRate()
 	return fmt.Sprintf("%.0f–%.0f%%", 100*low, 100*high)
