@@ -52,6 +52,6 @@ func (s *section) verify(v *console.Visit, events *console.Events) error {
 	} else if err != nil {
 		return err
 	}
-	return events.Send("finding", finding{true, fmt.Sprintf("The log is sound, up to row %s. Matches: %s. Amendments: %s. Keys: %d.",
-		console.Count(report.Checkpoint.Size-1), console.Count(report.Matches), console.Count(report.Amendments), len(report.Keys))})
+	return events.Send("finding", finding{true, fmt.Sprintf("The log is sound, up to row %s. Matches: %s. Amendments: %s.",
+		console.Count(report.Checkpoint.Size-1), console.Count(report.Matches), console.Count(report.Amendments))})
 }
