@@ -39,12 +39,10 @@ func newRig(t *testing.T, s *st.Service) *rig {
 	return r
 }
 
-func (r *rig) background(work func(context.Context)) (stop func()) {
-	ctx, cancel := context.WithCancel(r.t.Context())
+func (r *rig) background(work func(context.Context)) {
 	var running sync.WaitGroup
-	running.Go(func() { work(ctx) })
+	running.Go(func() { work(r.t.Context()) })
 	r.t.Cleanup(running.Wait)
-	return func() { cancel(); running.Wait() }
 }
 
 func (r *rig) open(match, perspective string) *scrub.Subject {
@@ -64,14 +62,13 @@ func (r *rig) window(match, perspective string, from, to int64) *scrub.Window {
 // watcher has every sight of one perspective so far.
 type watcher struct {
 	t      *testing.T
-	stop   func()
 	mu     sync.Mutex
 	sights []scrub.Sight
 }
 
 func (r *rig) follow(match, perspective string) *watcher {
 	w, sub := &watcher{t: r.t}, r.open(match, perspective)
-	w.stop = r.background(func(ctx context.Context) {
+	r.background(func(ctx context.Context) {
 		err := r.scrubs.Follow(ctx, sub, func(sight scrub.Sight) error {
 			w.mu.Lock()
 			defer w.mu.Unlock()

@@ -24,9 +24,9 @@ func (r *rig) announce() {
 	require.NoError(r.t, err)
 }
 
-func (r *rig) simulate(def game.Definition) (stop func()) {
+func (r *rig) simulate(def game.Definition) {
 	r.announce()
-	return r.background(func(ctx context.Context) {
+	r.background(func(ctx context.Context) {
 		_ = r.Client.Simulate(ctx, game.SimulatorConfig{Game: st.GameID, Version: st.FullVersion}, def)
 	})
 }
