@@ -22,7 +22,7 @@ import (
 
 const (
 	// consoleHost is only ever a Host header: requests go to the api's own address.
-	consoleHost = "console.localhost"
+	consoleHost = "localhost"
 	maxPages    = 100
 )
 
