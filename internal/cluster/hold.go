@@ -129,7 +129,7 @@ func (w *Worker) load(ctx context.Context, at Address, epoch int64) (cfg matches
 	}
 	cfg.Alliances, cfg.Persistent = match.GetAlliances(), match.GetPersistent()
 	if match.GetMaxTicks() > 0 {
-		cfg.Job = &matches.Job{MaxTicks: match.GetMaxTicks()}
+		cfg.Job = &matches.Job{MaxTicks: match.GetMaxTicks(), Stored: true}
 	}
 	if cfg.Roster, err = cfg.Store.Roster(ctx); err == nil && row.Hosted {
 		game, err = w.loadHosted(ctx, at, row, cfg)

@@ -34,7 +34,7 @@ func (s *Service) Create(ctx context.Context, t store.Tenant, req *pb.CreateMatc
 	return s.create(ctx, t, req, nil)
 }
 
-// CreateTrial is Create for a benchmark's match: it is never rated, has a last tick, and takes its options as they are.
+// CreateTrial is Create for a benchmark's or a playground's match: it is never rated, has a last tick, and takes its options as they are.
 func (s *Service) CreateTrial(ctx context.Context, t store.Tenant, req *pb.CreateMatchRequest, options string, maxTicks int64) (*pb.Match, error) {
 	match, _, err := s.create(ctx, t, req, func(row *db.CreateMatchParams, shape *pb.Match) {
 		row.Options, shape.MaxTicks, shape.Verdict = options, maxTicks, &pb.Verdict{Rated: new(false)}

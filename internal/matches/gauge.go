@@ -89,7 +89,7 @@ func (g *gauge) trouble(sort Sort, times int64, kept *Note) {
 
 // traced adds the trace to a checkpoint that is about to be saved.
 func (m *Match) traced(c Checkpoint) Checkpoint {
-	if m.cfg.Job != nil {
+	if m.unstored() {
 		return c
 	}
 	g := &m.gauge

@@ -1,6 +1,11 @@
 package matches
 
-import "slices"
+import (
+	"slices"
+	"time"
+
+	"github.com/seatline/seatline/internal/commanders/settings"
+)
 
 // Job makes a lockstep match a simulation: it has a last tick, and ends at once if its result could mean nothing.
 type Job struct {
@@ -9,6 +14,20 @@ type Job struct {
 	MaxTicks int64
 	// DelayTicks holds back each policy's intents, as a live link does.
 	DelayTicks int64
+	// Stored means that it has rows and agents, as a live match does: it is a live trial, or a playground's.
+	Stored bool
+}
+
+// unstored reports whether nobody will look at the match but for its result.
+func (m *Match) unstored() bool { return m.cfg.Job != nil && !m.cfg.Job.Stored }
+
+// jobPresence keeps an agent from losing its turn by thinking. One that holds its seat when absent is a benchmark's,
+// and has a budget to limit it. Any other is left to its bot at last, so that the simulator comes free.
+func jobPresence(s *seat) time.Duration {
+	if s.whenAbsent() == settings.AbsentHold {
+		return 100 * 24 * time.Hour
+	}
+	return 10 * time.Minute
 }
 
 // Why a job has no outcome.

@@ -89,7 +89,7 @@ type notebook struct {
 
 // note keeps n, if its sort has not had its share, and counts it as so many troubles.
 func (m *Match) note(n Note, times int64) {
-	if m.cfg.Job != nil {
+	if m.unstored() {
 		return
 	}
 	b := &m.notes

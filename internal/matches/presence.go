@@ -10,9 +10,6 @@ import (
 // PresenceWindow is how long an agent counts as present after a call.
 const PresenceWindow = 30 * time.Second
 
-// jobPresence keeps a benchmark's model from losing its turn by thinking. Its budget is what limits it.
-const jobPresence = 100 * 24 * time.Hour
-
 // presence follows an agent's calls.
 type presence struct {
 	inFlight int
@@ -39,7 +36,7 @@ func visit[Result any](ctx context.Context, m *Match, c Caller, call func(*seat)
 	defer m.post(func() {
 		s.presence.inFlight--
 		if s.presence.touch(); m.cfg.Job != nil {
-			s.presence.until = time.Now().Add(jobPresence)
+			s.presence.until = time.Now().Add(jobPresence(s))
 		}
 		m.rest.stirred = time.Now()
 		m.reconcile(s)

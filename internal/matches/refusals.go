@@ -39,7 +39,7 @@ func (m *Match) noteInput(s *seat, tick int64, in *pb.Input, result outcomeOfInp
 	}
 	if !recorded {
 		m.note(n, 1)
-	} else if m.cfg.Job == nil {
+	} else if !m.unstored() {
 		n.Place, n.Text = Place{m.record.stored + m.record.count - 2, OnEntry}, ""
 		m.gauge.trouble(n.Sort, 1, &n)
 	}

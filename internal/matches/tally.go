@@ -63,7 +63,7 @@ type tally struct {
 
 func (m *Match) resumeTally() {
 	t := &m.record.tally
-	if t.seats != nil || m.cfg.Job != nil {
+	if t.seats != nil || m.unstored() {
 		return
 	}
 	t.seats = map[SeatID]*SeatTally{}
