@@ -31,7 +31,7 @@ func main() {
 		ConsoleURL *url.URL `help:"The operator console's address, on a host name of its own. Without it, there is no console."`
 		RedisURL   string   `help:"Redis, as redis://HOST:PORT. Needed when there are several replicas."`
 
-		MasterKey      string         `placeholder:"KEY,..." help:"Seals studios' OpenID client secrets: 32 random bytes in base64, then any earlier keys."`
+		MasterKey      string         `placeholder:"KEY,..." help:"Seals the match log's signing keys and studios' OpenID secrets: 32 random bytes in base64, then any earlier keys."`
 		EgressAllow    []netip.Prefix `placeholder:"CIDR" help:"Private networks that studios' and clients' URLs may reach, also without TLS."`
 		TrustedProxies []netip.Prefix `placeholder:"CIDR" help:"The networks of the proxies in front, whose X-Forwarded-For is believed."`
 	}

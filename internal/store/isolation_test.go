@@ -27,40 +27,37 @@ var outsiders = []outsider{
 	{"no tenant", store.Tenant{}, studioRows, viaFor},
 }
 
-// breach says how a query fails to isolate, or nothing. An outsider must get the very answer that
+// breaches says how each query that fails to isolate does so. An outsider must get the very answer that
 // it would get if the hidden rows did not exist, errors included.
-func (w *world) breach(query string, by outsider) string {
-	w.reset(by.hidden)
-	alone := w.call(by.via, by.tenant, query, by.hidden)
-	w.reset(noRows)
-	switch beside := w.call(by.via, by.tenant, query, by.hidden); {
-	case beside.changed:
-		return "changed the owner's rows"
-	case beside.seen != alone.seen:
-		return fmt.Sprintf("saw %s, and without the owner's rows %s", beside.seen, alone.seen)
+func (w *world) breaches(by outsider, queries ...string) map[string]string {
+	alone, found := w.walk(queries, by.hidden, by.via, by.tenant, by.hidden), map[string]string{}
+	for query, beside := range w.walk(queries, noRows, by.via, by.tenant, by.hidden) {
+		if beside.changed {
+			found[query] = "changed the owner's rows"
+		} else if beside.seen != alone[query].seen {
+			found[query] = fmt.Sprintf("saw %s, and without the owner's rows %s", beside.seen, alone[query].seen)
+		}
 	}
-	return ""
+	return found
 }
 
 // The walk finds its queries by reflection, so a new one is tested as soon as it is generated.
 func TestEveryQueryAsTheWrongTenant(t *testing.T) {
 	w := newWorld(t)
+	var queries []string
 	for method := range reflect.TypeFor[*db.Queries]().Methods() {
-		query := method.Name
-		if unwalked[query] != "" {
-			continue
+		if unwalked[method.Name] == "" {
+			queries = append(queries, method.Name)
 		}
-		w.reset(studioRows)
-		empty := w.call(viaFor, owner, query, studioRows)
-		w.reset(noRows)
-		full := w.call(viaFor, owner, query, studioRows)
-		assert.True(t, !full.failed && (full.changed || full.seen != empty.seen),
+	}
+	empty := w.walk(queries, studioRows, viaFor, owner, studioRows)
+	for query, full := range w.walk(queries, noRows, viaFor, owner, studioRows) {
+		assert.True(t, !full.failed && (full.changed || full.seen != empty[query].seen),
 			"%s reaches none of its own tenant's rows (%s), so the walk proves nothing; "+
 				"give it arguments in arguments_test.go, or a row in testdata/rows.sql", query, full.seen)
-
-		for _, by := range outsiders {
-			assert.Empty(t, w.breach(query, by), "%s, called by %s", query, by.name)
-		}
+	}
+	for _, by := range outsiders {
+		assert.Empty(t, w.breaches(by, queries...), "called by %s", by.name)
 	}
 }
 
@@ -68,8 +65,9 @@ func TestTheWalkFindsBreachesWithTheGuardOff(t *testing.T) {
 	w := newWorld(t)
 	w.exec("ALTER TABLE studio_keys DISABLE ROW LEVEL SECURITY")
 	for _, by := range outsiders {
-		assert.Contains(t, w.breach("ListStudioKeys", by), "saw", by.name)
-		assert.Contains(t, w.breach("RevokeStudioKey", by), "changed", by.name)
+		found := w.breaches(by, "RevokeStudioKey", "ListStudioKeys")
+		assert.Contains(t, found["ListStudioKeys"], "saw", by.name)
+		assert.Contains(t, found["RevokeStudioKey"], "changed", by.name)
 	}
 }
 

@@ -47,7 +47,7 @@ func TestNoQueryReadsAllOfALargeTenant(t *testing.T) {
 			w.exec("SET plan_cache_mode = " + plans)
 			for method := range reflect.TypeFor[*db.Queries]().Methods() {
 				if query := method.Name; unwalked[query] == "" && (analyzed || !slices.Contains(needStatistics, query)) {
-					w.call(counting, owner, query, noRows)
+					w.call(counting, owner, query)
 					assert.Less(t, read, 100, "%s, with %s; analyzed: %v", query, plans, analyzed)
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -87,9 +88,28 @@ func (w *world) reset(without string) {
 	w.exec(w.perTable("DELETE FROM %s;", "") + rowsSQL + w.perTable("DELETE FROM %s WHERE "+without+";", ""))
 }
 
-// snapshot includes xmin, which changes even when a row is set to the values that it had.
-func (w *world) snapshot(rows string) []string {
-	return w.texts(w.perTable("SELECT xmin || ' ' || t::text FROM %s WHERE "+rows, " UNION ALL ") + " ORDER BY 1")
+// snapshot has every row, after whether it is watched. It includes xmin, which changes even when a row is set to the values that it had.
+func (w *world) snapshot(watched string) []string {
+	return w.texts(w.perTable("SELECT coalesce("+watched+", false) || ' ' || xmin || ' ' || t::text FROM %s", " UNION ALL ") + " ORDER BY 1")
+}
+
+// walk calls each query on the database as reset leaves it, and says whether that changed a watched row.
+func (w *world) walk(queries []string, without string, via route, as store.Tenant, watched string) map[string]outcome {
+	unwatched := func(row string) bool { return strings.HasPrefix(row, "false") }
+	outcomes := map[string]outcome{}
+	var before []string
+	for _, query := range queries {
+		if before == nil {
+			w.reset(without)
+			before = w.snapshot(watched)
+		}
+		got := w.call(via, as, query)
+		if after := w.snapshot(watched); !slices.Equal(before, after) {
+			got.changed, before = !slices.Equal(slices.DeleteFunc(before, unwatched), slices.DeleteFunc(after, unwatched)), nil
+		}
+		outcomes[query] = got
+	}
+	return outcomes
 }
 
 // outcome is what a call showed its caller, and whether it changed the rows being watched.
@@ -102,8 +122,7 @@ type outcome struct {
 var clockReading = regexp.MustCompile(`"\d{4}-\d\d-\d\dT[^"]+"`)
 
 // call runs a query by name, on the database as it stands.
-func (w *world) call(via route, as store.Tenant, query, watched string) outcome {
-	before := w.snapshot(watched)
+func (w *world) call(via route, as store.Tenant, query string) outcome {
 	var results []any
 	err := via(w, as, func(q *db.Queries) error {
 		method := reflect.ValueOf(q).MethodByName(query)
@@ -117,16 +136,14 @@ func (w *world) call(via route, as store.Tenant, query, watched string) outcome 
 		err, _ := results[len(results)-1].(error)
 		return err
 	})
-	changed := !reflect.DeepEqual(before, w.snapshot(watched))
-
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return outcome{refusal.Message + " " + refusal.Detail, true, changed}
+		return outcome{seen: refusal.Message + " " + refusal.Detail, failed: true}
 	} else if err != nil {
-		return outcome{err.Error(), true, changed}
+		return outcome{seen: err.Error(), failed: true}
 	}
 	text, err := json.Marshal(results)
 	require.NoError(w.t, err)
-	return outcome{clockReading.ReplaceAllString(string(text), "time"), false, changed}
+	return outcome{seen: clockReading.ReplaceAllString(string(text), "time")}
 }
 
 // route is one of the two ways in which the store sets a tenant.

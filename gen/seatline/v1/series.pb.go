@@ -1066,7 +1066,7 @@ func (x *TaskUsage) GetModelCalls() int64 {
 type ReportTaskRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Task  string                 `protobuf:"bytes,1,opt,name=task,proto3" json:"task,omitempty"`
-	// Totals, not increments.
+	// Totals, not increments. They count as the whole only in a report that has an ending, even a late one.
 	Usage *TaskUsage `protobuf:"bytes,2,opt,name=usage,proto3" json:"usage,omitempty"`
 	// Empty while it goes on. "done", "timeout", "budget" and "model_error" are the model's result.
 	// "provider_unavailable" is an outage: the task is given again from the start, three times at most.

@@ -94,8 +94,8 @@ func (x *TakeJobsRequest) GetWaitMs() int32 {
 
 type TakeJobsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Lockstep matches with `max_ticks`. Put each on the link at once: one that is silent for 10 s fails.
-	// They are not stored, so MatchService does not know them. A probe ends before it starts.
+	// Matches with `max_ticks`, nearly always in lockstep. Put each on the link at once: one that is silent for 10 s fails.
+	// Only those with an agent are stored, so MatchService does not know the rest. A probe ends before it starts.
 	Jobs          []*Match `protobuf:"bytes,1,rep,name=jobs,proto3" json:"jobs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
