@@ -31,7 +31,7 @@ var rules = []rule{
 		"the rules of a match know no SQL, HTTP or MCP, so that anything can run them; take an interface instead"},
 	{"internal/manifest", "gen|internal/(surface|matches|policyrunner|commanders)", "the manifest is the bottom layer"},
 	{"internal/(surface|policyrunner)", "internal/(matches|commanders)", "a match uses surfaces and policies, not the reverse"},
-	{"internal/(store|ephemeral|tenants|commanders|lobby|cluster|simulation|practice|bench|matchlog|ladders|operators|hosted|owners|signin|spectators|revocations)", edges + "|github.com/(go-chi|modelcontextprotocol)",
+	{"internal/(store|ephemeral|tenants|commanders|lobby|cluster|simulation|practice|bench|matchlog|ladders|operators|scrub|traces|hosted|owners|signin|spectators|revocations)", edges + "|github.com/(go-chi|modelcontextprotocol)",
 		"the edges call the domain, and map its errors to their transport"},
 	{"internal/(store|tenants|commanders|lobby)", "internal/cluster|connectrpc.com", "the lobby is rows, and works with no worker"},
 	{"internal/agentapi", "internal/studioapi", "an agent's credential must have no path to a studio's calls"},

@@ -2,10 +2,12 @@ package matches
 
 import (
 	"context"
+	"errors"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/seatline/seatline/internal/fault"
+	"github.com/seatline/seatline/internal/policyrunner"
 )
 
 // delivery is the last observation that a seat's agent or policy got. It shares its text with the one that was handed over.
@@ -25,6 +27,13 @@ func (m *Match) keepDelivery(s *seat, d delivery) {
 // deliveredToAgent runs outside the owner.
 func (m *Match) deliveredToAgent(s *seat, tick int64, observation []byte) {
 	m.post(func() { m.keepDelivery(s, delivery{tick: tick, guarded: observation}) })
+}
+
+// deliveredToPolicy passes over a call that never reached the policy.
+func (m *Match) deliveredToPolicy(s *seat, t thought) {
+	if _, failed := errors.AsType[*policyrunner.Error](t.err); failed || t.err == nil {
+		m.keepDelivery(s, delivery{tick: t.on.tick, raw: t.on.data})
+	}
 }
 
 // DeliveredRequest asks for a seat's last delivery, unless it is the one with this serial.

@@ -146,6 +146,7 @@ func (m *Match) takeThought(s *seat, t thought) {
 		}
 	}
 	m.noteThought(s, t, status.Errors+status.Timeouts > failures)
+	m.deliveredToPolicy(s, t)
 	status.Fuel += t.fuel
 	status.Restarts += t.restarts
 	status.IntentsEmitted += int64(len(t.intents))

@@ -162,7 +162,10 @@ func (m *Match) illustrate(ctx context.Context, s *seat, news *News, shown *sigh
 		observation, _ = m.guard("observation", m.cfg.Manifest.Observation, s, shown.tick, shown.data)
 	case news != nil && !req.SawStart:
 		detail, _ := m.cfg.Manifest.Detail(s.id.Role, nil)
-		observation, _ = m.observe(ctx, s, detail, nil)
+		if seen, tick, err := m.observeAt(ctx, s, detail, nil); err == nil {
+			observation = seen
+			m.deliveredToAgent(s, tick, seen)
+		}
 	}
 	switch {
 	case observation == nil:

@@ -1,6 +1,7 @@
 package scrub_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -87,6 +88,7 @@ func TestASeatShowsWhatWasLastDeliveredAndLookingDisturbsNothing(t *testing.T) {
 
 	agent := ada.Agent()
 	agent.Begin()
+	assert.Contains(t, string(seat.next(scrub.Shown).Data), `"score":0`, "the start's observation")
 	agent.OK("game_act", st.Add(5))
 	picked := agent.OK("game_observe", st.Args{"fields": []string{"tick", "score"}})
 	asked := calls.observations.Load()
@@ -96,6 +98,12 @@ func TestASeatShowsWhatWasLastDeliveredAndLookingDisturbsNothing(t *testing.T) {
 	assert.Equal(t, matches.Agent, last.To)
 	assert.Regexp(t, `^\{"score":5,"tick":\d+\}$`, string(last.Data))
 	assert.Equal(t, asked, calls.observations.Load())
+
+	agent.OK("policy_deploy", st.Args{"runtime": "js", "code": "function think() { return [] }"})
+	for last.To != matches.Policy {
+		last = seat.next(scrub.Shown)
+	}
+	assert.Contains(t, string(last.Data), fmt.Sprintf(`"tick":%d`, last.Tick))
 }
 
 func TestATurnIsADeliveryAndWatchingASeatLetsTheMatchSleep(t *testing.T) {
