@@ -68,7 +68,7 @@ func TestStudioTextStaysText(t *testing.T) {
 		Texts []string `xml:"text"`
 	}
 	require.NoError(t, xml.Unmarshal([]byte(files["charts/standings.svg"]), &chart))
-	assert.Contains(t, chart.Texts, "<b>|[x](http://e.…")
+	assert.Contains(t, chart.Texts, "<b>|[x](http:/…")
 }
 
 func TestUnknownUsageIsNeverZero(t *testing.T) {

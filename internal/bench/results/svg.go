@@ -8,9 +8,9 @@ import (
 
 // A chart's layout, in pixels.
 const (
-	chartWidth = 560
-	plotLeft   = 150
-	plotWidth  = 310
+	chartWidth = 480
+	plotLeft   = 130
+	plotWidth  = 250
 	plotTop    = 40
 	rowHeight  = 28
 )
@@ -46,7 +46,7 @@ func (c Chart) svg(alone bool) string {
 		write("<style>%s</style>", chartStyle)
 		write(`<rect class="paper" fill="#fff" width="%d" height="%d" rx="8"/>`, chartWidth, height)
 	}
-	text(14, 24, "title", "start", c.title, 64)
+	text(14, 24, "title", "start", c.title, 56)
 	for _, part := range []float64{0, 0.25, 0.5, 0.75, 1} {
 		x := low + part*span
 		write(`<line x1="%.1f" x2="%.1f" y1="%d" y2="%d"/>`, place(x), place(x), plotTop, bottom)
@@ -54,7 +54,7 @@ func (c Chart) svg(alone bool) string {
 	}
 	for i, row := range c.rows {
 		y := plotTop + rowHeight*i + rowHeight/2
-		text(plotLeft-12, y+4, "name", "end", row.label, 18)
+		text(plotLeft-12, y+4, "name", "end", row.label, 15)
 		for _, b := range row.bars {
 			thickness := 16
 			if b.kind == "interval" {
@@ -65,7 +65,7 @@ func (c Chart) svg(alone bool) string {
 		for _, x := range row.dots {
 			write(`<circle cx="%.1f" cy="%d" r="5.5"/>`, place(x), y)
 		}
-		text(plotLeft+plotWidth+12, y+4, "name", "start", row.text, 14)
+		text(plotLeft+plotWidth+12, y+4, "name", "start", row.text, 12)
 	}
 	for i, kind := range c.legend {
 		write(`<rect class="%s" x="%d" y="%d" width="10" height="10"/>`, kind, plotLeft+70*i, bottom+31)
