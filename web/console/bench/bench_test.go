@@ -44,14 +44,14 @@ func start(t *testing.T) *consoletest.Console {
 	return c
 }
 
-func fetch(t *testing.T, v *webtest.Visitor, to string) (*http.Response, []byte) {
+func fetch(t *testing.T, v *webtest.Visitor, to string) (http.Header, []byte) {
 	t.Helper()
 	response, err := v.Client.Get(to)
 	require.NoError(t, err)
 	defer response.Body.Close()
 	data, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
-	return response, data
+	return response.Header, data
 }
 
 // upload posts pairs of a file's name and text, and returns the answer's status, last path segment and text.
@@ -87,9 +87,9 @@ func TestBench(t *testing.T) {
 	t.Run("downloads are the service's files, and are never shown", func(t *testing.T) {
 		for _, name := range []string{"results.json", "charts/standings.svg"} {
 			for _, from := range []string{at, "bench/uploads/" + uploaded} {
-				response, data := fetch(t, viewer, c.URL(from+"/files/"+name))
+				header, data := fetch(t, viewer, c.URL(from+"/files/"+name))
 				assert.Equal(t, string(files[name]), string(data), "an upload's figures are computed again")
-				assert.Contains(t, response.Header.Get("Content-Disposition"), "attachment")
+				assert.Contains(t, header.Get("Content-Disposition"), "attachment")
 			}
 		}
 		_, data := fetch(t, viewer, c.URL(at+"/zip?replays=1"))
