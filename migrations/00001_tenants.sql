@@ -121,20 +121,21 @@ CREATE TABLE default_options (
 CALL isolate('default_options');
 
 -- Every promotion. Those not rolled back form a stack, with the release on top.
+-- An author is a studio key or an operator. Its name is copied, since the history outlasts members.
 CREATE TABLE promotions (
     studio_id      text NOT NULL DEFAULT current_studio(),
     env            text NOT NULL DEFAULT current_env(),
     game           text NOT NULL,
     number         integer NOT NULL,
     version        text NOT NULL,
-    key_id         text NOT NULL,
+    author         text NOT NULL,
+    author_name    text NOT NULL,
     promoted_at    timestamptz NOT NULL DEFAULT now(),
-    rolled_back_by text,
+    rolled_back_by text NOT NULL DEFAULT '',
+    rolled_back_by_name text NOT NULL DEFAULT '',
     rolled_back_at timestamptz,
     PRIMARY KEY (studio_id, env, game, number),
-    FOREIGN KEY (studio_id, game, version) REFERENCES manifest_versions,
-    FOREIGN KEY (studio_id, env, key_id) REFERENCES studio_keys,
-    FOREIGN KEY (studio_id, env, rolled_back_by) REFERENCES studio_keys
+    FOREIGN KEY (studio_id, game, version) REFERENCES manifest_versions
 );
 CREATE INDEX promotions_by_version ON promotions (studio_id, env, game, version);
 CALL isolate('promotions');
@@ -147,11 +148,11 @@ CREATE TABLE attestations (
     game        text NOT NULL,
     version     text NOT NULL,
     field       text NOT NULL,
-    key_id      text NOT NULL,
+    author      text NOT NULL,
+    author_name text NOT NULL,
     attested_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (studio_id, env, game, version, field),
-    FOREIGN KEY (studio_id, game, version) REFERENCES manifest_versions,
-    FOREIGN KEY (studio_id, env, key_id) REFERENCES studio_keys
+    FOREIGN KEY (studio_id, game, version) REFERENCES manifest_versions
 );
 CALL isolate('attestations');
 REVOKE UPDATE, DELETE ON attestations FROM seatline_app;

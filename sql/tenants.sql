@@ -86,29 +86,32 @@ ON CONFLICT (studio_id, env, game) DO UPDATE SET version = excluded.version
 WHERE releases.version <> excluded.version;
 
 -- name: AddPromotion :exec
-INSERT INTO promotions (game, number, version, key_id)
-VALUES (@game, (SELECT coalesce(max(p.number), 0) + 1 FROM promotions p WHERE p.game = @game), @version, @key_id);
+INSERT INTO promotions (game, number, version, author, author_name)
+VALUES (@game, (SELECT coalesce(max(p.number), 0) + 1 FROM promotions p WHERE p.game = @game), @version, @author, @author_name);
 
 -- name: ListPromotions :many
-SELECT * FROM promotions WHERE game = @game ORDER BY number DESC LIMIT @page_size;
+SELECT * FROM promotions
+WHERE game = @game AND number < @below AND (@version::text = '' OR version = @version)
+ORDER BY number DESC LIMIT @page_size;
 
 -- The release's own promotion, and the one that a rollback would return to.
 -- name: TopPromotions :many
 SELECT number, version FROM promotions WHERE game = @game AND rolled_back_at IS NULL ORDER BY number DESC LIMIT 2;
 
 -- name: RollBackPromotion :exec
-UPDATE promotions SET rolled_back_by = @key_id::text, rolled_back_at = now() WHERE game = @game AND number = @number;
+UPDATE promotions SET rolled_back_by = @author, rolled_back_by_name = @author_name, rolled_back_at = now()
+WHERE game = @game AND number = @number;
 
 -- name: WasPromoted :one
 SELECT EXISTS (SELECT FROM promotions WHERE game = @game AND version = @version);
 
 -- name: Attest :exec
-INSERT INTO attestations (game, version, field, key_id)
-SELECT @game, @version, unnest(@fields::text[]), @key_id
+INSERT INTO attestations (game, version, field, author, author_name)
+SELECT @game, @version, unnest(@fields::text[]), @author, @author_name
 ON CONFLICT DO NOTHING;
 
 -- name: ListAttestations :many
-SELECT field, key_id, attested_at FROM attestations WHERE game = @game AND version = @version;
+SELECT field, author, author_name, attested_at FROM attestations WHERE game = @game AND version = @version;
 
 -- name: ClaimSlug :exec
 INSERT INTO studio_slugs (slug) VALUES (@slug);
@@ -122,3 +125,25 @@ ON CONFLICT (studio_id, env, game) DO UPDATE SET options = excluded.options;
 
 -- name: GetDefaultOptions :one
 SELECT options FROM default_options WHERE game = @game;
+
+-- name: SetDefaultMandate :exec
+INSERT INTO default_mandates (game, settings) VALUES (@game, @settings)
+ON CONFLICT (game, studio_id, env) DO UPDATE SET settings = excluded.settings;
+
+-- name: GetDefaultMandate :one
+SELECT settings FROM default_mandates WHERE game = @game;
+
+-- It filters nothing, so it reads no more rows than it returns. The name is empty for a commander that is retired,
+-- or is of another game with the same hash.
+-- name: ScanPoliciesByHash :many
+SELECT p.commander, p.role, p.version,
+       coalesce((SELECT CASE WHEN c.game = @game THEN c.name END FROM commanders c WHERE c.id = p.commander), '')::text AS name
+FROM policies p
+WHERE p.policy_hash = @policy_hash AND (p.commander, p.role, p.version) > (@after::text, @after_role::text, @after_version::integer)
+ORDER BY p.commander, p.role, p.version LIMIT @page_size;
+
+-- name: ScanPoolByHash :many
+SELECT e.id, e.commander, e.role, e.version, coalesce((SELECT c.name FROM commanders c WHERE c.id = e.commander), '')::text AS name
+FROM pool_entries e
+WHERE e.policy_hash = @policy_hash AND e.game = @game AND e.state <> 'unpublished' AND e.id > @after
+ORDER BY e.id LIMIT @page_size;

@@ -48,7 +48,11 @@ func (s *Service) create(ctx context.Context, t store.Tenant, req *pb.CreateComm
 	if len(req.GetRoles()) > 0 {
 		roles, rolesErr = checkRoles(m, req.GetRoles())
 	}
-	chosen, settingsErr := settings.Check(m, req.GetSettings())
+	starting, err := s.Tenants.Starting(ctx, t, m)
+	if err != nil {
+		return nil, err
+	}
+	chosen, settingsErr := settings.Check(m, settings.Merge(starting, req.GetSettings()))
 	harness, model := req.GetMetadata().GetHarness(), req.GetMetadata().GetModel()
 	if err := fault.Join(CheckOwner("owner", req.GetOwner()), checkProfile(req.GetName(), harness, model), rolesErr, settingsErr); err != nil {
 		return nil, err

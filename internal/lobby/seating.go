@@ -14,6 +14,7 @@ import (
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/store/db"
 	"github.com/seatline/seatline/internal/store/secret"
+	"github.com/seatline/seatline/internal/tenants"
 )
 
 // seating writes a plan's seats, within a transaction on their match.
@@ -25,8 +26,10 @@ type seating struct {
 	plan       plan
 	sides      matches.Sides
 
-	seated map[string]*entrant
-	tokens []*pb.SeatToken
+	// starting is for the seats that have no commander.
+	starting *pb.Settings
+	seated   map[string]*entrant
+	tokens   []*pb.SeatToken
 }
 
 // entrant is a commander that is being seated.
@@ -58,7 +61,16 @@ func (s *seating) fill(ctx context.Context, q *db.Queries, a planned) (seat db.C
 	seat = db.CreateSeatParams{
 		Match: s.match, Team: a.GetTeam(), Role: a.GetRole(), Controller: a.GetKind(), Owner: a.GetOwner(), OwnerControl: a.GetOwnerControl(),
 	}
-	var own *pb.Settings
+	if s.starting == nil {
+		if s.starting, err = tenants.Starting(ctx, q, s.manifest); err != nil {
+			return seat, err
+		}
+	}
+	own := settings.Merge(nil, s.starting)
+	if own.GetMandate() != nil && a.GetKind() != matches.Agent {
+		// Only an agent asks for approval, and the log would call a pool's policy supervised.
+		own.Mandate.Autonomy = ""
+	}
 	switch {
 	case a.GetCommander() != "":
 		own, err = s.takeCommander(ctx, q, a, &seat)

@@ -21,10 +21,14 @@ func (s *Service) DescribeGame(ctx context.Context, o Owner, _ *pb.DescribeGameR
 		return nil, err
 	}
 	m := promoted.Manifest
+	starting, err := s.Tenants.Starting(ctx, o.Tenant, m)
+	if err != nil {
+		return nil, err
+	}
 	game := &pb.DescribeGameResponse{
 		Id: m.ID, Title: m.Title, Studio: site.Name, McpUrl: site.MCPURL(s.PublicURL, m.ID), PageUrl: strings.TrimRight(s.PublicURL, "/") + site.GamePath(m.ID),
 		Scopes: surface.Scopes(m), WhenAbsent: settings.Absences(m), BotLevels: m.Opponents.Values,
-		DirectiveSchema: schemaText(m.Directive), LimitsSchema: schemaText(m.Limits), FreeText: m.FreeText(), Defaults: settings.Fill(m, nil),
+		DirectiveSchema: schemaText(m.Directive), LimitsSchema: schemaText(m.Limits), FreeText: m.FreeText(), Defaults: settings.Fill(m, starting),
 	}
 	for _, role := range m.Roles.Values {
 		game.Roles = append(game.Roles, &pb.RoleDoc{Role: role, Doc: m.RoleDocs[role]})

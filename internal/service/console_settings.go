@@ -1,5 +1,10 @@
 package service
 
-import "github.com/seatline/seatline/web/console"
+import (
+	"github.com/seatline/seatline/web/console"
+	"github.com/seatline/seatline/web/console/settings"
+)
 
-func (r *replica) mountConsoleSettings(*console.Console) {}
+func (r *replica) mountConsoleSettings(c *console.Console) {
+	settings.Mount(c, settings.Deps{Tenants: r.tenants})
+}

@@ -10,6 +10,8 @@ import (
 	"github.com/seatline/seatline/internal/tenants"
 )
 
+const historyLength = 100
+
 type gameService struct {
 	tenants   *tenants.Service
 	router    *cluster.Router
@@ -38,7 +40,7 @@ func (s gameService) GetGame(ctx context.Context, req *v1.GetGameRequest) (*v1.G
 	if err != nil {
 		return nil, err
 	}
-	history, err := s.tenants.Promotions(ctx, tenant, game.ID)
+	history, err := s.tenants.Promotions(ctx, tenant, game.ID, "", tenants.Page{Size: historyLength})
 	if err != nil {
 		return nil, err
 	}
@@ -64,9 +66,9 @@ func (s gameService) gameMessage(ctx context.Context, g tenants.Game) *v1.Game {
 }
 
 func promotionMessage(p tenants.Promotion) *v1.Promotion {
-	message := &v1.Promotion{Version: p.Version, PromotedBy: p.KeyID, PromotedAt: timestamppb.New(p.PromotedAt)}
+	message := &v1.Promotion{Version: p.Version, PromotedBy: p.By.ID, PromotedAt: timestamppb.New(p.PromotedAt)}
 	if p.RolledBackAt != nil {
-		message.RolledBackBy, message.RolledBackAt = *p.RolledBackBy, timestamppb.New(*p.RolledBackAt)
+		message.RolledBackBy, message.RolledBackAt = p.RolledBackBy.ID, timestamppb.New(*p.RolledBackAt)
 	}
 	return message
 }
@@ -87,4 +89,13 @@ func (s gameService) SetRenderer(ctx context.Context, req *v1.SetRendererRequest
 func (s gameService) GetRenderer(ctx context.Context, req *v1.GetRendererRequest) (*v1.GetRendererResponse, error) {
 	script, err := s.tenants.Renderer(ctx, principal(ctx).Tenant, req.GetGame())
 	return &v1.GetRendererResponse{Script: script}, err
+}
+
+func (s gameService) SetDefaultMandate(ctx context.Context, req *v1.SetDefaultMandateRequest) (*v1.SetDefaultMandateResponse, error) {
+	return &v1.SetDefaultMandateResponse{}, s.tenants.SetDefaultMandate(ctx, principal(ctx).Tenant, req.GetGame(), req.GetMandate())
+}
+
+func (s gameService) GetDefaultMandate(ctx context.Context, req *v1.GetDefaultMandateRequest) (*v1.GetDefaultMandateResponse, error) {
+	mandate, err := s.tenants.DefaultMandate(ctx, principal(ctx).Tenant, req.GetGame())
+	return &v1.GetDefaultMandateResponse{Mandate: mandate}, err
 }

@@ -15,8 +15,8 @@ import (
 type FreeText struct {
 	Field string
 	// These are zero until the environment attests that the field never holds another player's text.
-	AttestedBy string
-	AttestedAt time.Time
+	AttestedBy, AttesterName string
+	AttestedAt               time.Time
 }
 
 func freeText(ctx context.Context, q *db.Queries, m *manifest.Manifest) ([]FreeText, error) {
@@ -29,12 +29,12 @@ func freeText(ctx context.Context, q *db.Queries, m *manifest.Manifest) ([]FreeT
 		given[row.Field] = row
 	}
 	return convert(m.FreeText(), func(field string) FreeText {
-		return FreeText{Field: field, AttestedBy: given[field].KeyID, AttestedAt: given[field].AttestedAt}
+		return FreeText{Field: field, AttestedBy: given[field].Author, AttesterName: given[field].AuthorName, AttestedAt: given[field].AttestedAt}
 	}), nil
 }
 
 // attest records the caller's word on the named fields. In live, it must leave no field out.
-func attest(ctx context.Context, q *db.Queries, p Principal, m *manifest.Manifest, named []string) error {
+func attest(ctx context.Context, q *db.Queries, t store.Tenant, by Author, m *manifest.Manifest, named []string) error {
 	fields, err := freeText(ctx, q, m)
 	if err != nil {
 		return err
@@ -56,11 +56,11 @@ func attest(ctx context.Context, q *db.Queries, p Principal, m *manifest.Manifes
 			missing = append(missing, f.Field)
 		}
 	}
-	if p.Tenant.Env == store.Live && len(missing) > 0 {
+	if t.Env == store.Live && len(missing) > 0 {
 		return fault.New(fault.Conflict, "agents can read free text in this version. To go live, attest that each of "+
 			"these fields never holds another player's text, by listing it in attest: %s", asJSON(missing))
 	}
-	return q.Attest(ctx, db.AttestParams{Game: m.ID, Version: m.Version, Fields: named, KeyID: p.KeyID})
+	return q.Attest(ctx, db.AttestParams{Game: m.ID, Version: m.Version, Fields: named, Author: by.ID, AuthorName: by.Name})
 }
 
 // asJSON writes a list in the form that the caller would send back.

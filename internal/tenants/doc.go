@@ -6,5 +6,5 @@
 //
 // Each environment promotes versions on its own. The promoted version is the one that new matches
 // get; promotions form a stack, and a rollback takes the top one off. A version goes live only
-// after a live key has attested each field in which an agent could read free text.
+// after a live key or an operator has attested each field in which an agent could read free text.
 package tenants

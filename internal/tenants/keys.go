@@ -12,10 +12,12 @@ import (
 
 const maxWorkingKeys = 100
 
-// Principal is a caller that has shown a studio key.
+// Principal is a caller that has shown a studio key, or an operator of the console.
 type Principal struct {
 	Tenant      store.Tenant
 	Slug, KeyID string
+	// Operator is set in place of KeyID.
+	Operator Author
 }
 
 // MCPURL is where the agents of one of the caller's games connect.

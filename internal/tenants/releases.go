@@ -2,23 +2,11 @@ package tenants
 
 import (
 	"context"
-	"time"
 
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/store"
 	"github.com/seatline/seatline/internal/store/db"
 )
-
-const historyLength = 100
-
-// Promotion is one entry in an environment's history of a game.
-type Promotion struct {
-	Version, KeyID string
-	PromotedAt     time.Time
-	// These are nil unless the promotion was rolled back.
-	RolledBackBy *string
-	RolledBackAt *time.Time
-}
 
 // Promote makes a version the one that the caller's environment gives to new matches, and records
 // the caller's attestation of the named free-text fields. A refusal records nothing.
@@ -32,11 +20,15 @@ func (s *Service) Promote(ctx context.Context, p Principal, game, version string
 		if err != nil {
 			return err
 		}
-		if err := attest(ctx, q, p, derived.Manifest, attested); err != nil {
+		by, err := p.author(ctx, q)
+		if err != nil {
+			return err
+		}
+		if err := attest(ctx, q, p.Tenant, by, derived.Manifest, attested); err != nil {
 			return err
 		}
 		if changed > 0 {
-			if err := q.AddPromotion(ctx, db.AddPromotionParams{Game: game, Version: version, KeyID: p.KeyID}); err != nil {
+			if err := q.AddPromotion(ctx, db.AddPromotionParams{Game: game, Version: version, Author: by.ID, AuthorName: by.Name}); err != nil {
 				return err
 			}
 		}
@@ -67,7 +59,11 @@ func (s *Service) Rollback(ctx context.Context, p Principal, game, from string) 
 		if len(top) < 2 {
 			return fault.New(fault.Conflict, "no promotion comes before that of version %q; promote the version that you want", current)
 		}
-		if err := q.RollBackPromotion(ctx, db.RollBackPromotionParams{Game: game, Number: top[0].Number, KeyID: p.KeyID}); err != nil {
+		by, err := p.author(ctx, q)
+		if err != nil {
+			return err
+		}
+		if err := q.RollBackPromotion(ctx, db.RollBackPromotionParams{Game: game, Number: top[0].Number, Author: by.ID, AuthorName: by.Name}); err != nil {
 			return err
 		}
 		if _, err := q.SetRelease(ctx, db.SetReleaseParams{Game: game, Version: top[1].Version}); err != nil {
@@ -79,13 +75,11 @@ func (s *Service) Rollback(ctx context.Context, p Principal, game, from string) 
 	return result, err
 }
 
-// Promotions returns an environment's latest hundred promotions of a game, newest first.
-func (s *Service) Promotions(ctx context.Context, t store.Tenant, game string) ([]Promotion, error) {
-	rows, err := s.store.For(t).ListPromotions(ctx, db.ListPromotionsParams{Game: game, PageSize: historyLength})
-	return convert(rows, func(row db.Promotion) Promotion {
-		return Promotion{
-			Version: row.Version, KeyID: row.KeyID, PromotedAt: row.PromotedAt,
-			RolledBackBy: row.RolledBackBy, RolledBackAt: row.RolledBackAt,
-		}
-	}), err
+// Previous returns the version that a rollback would return to, or nothing.
+func (s *Service) Previous(ctx context.Context, t store.Tenant, game string) (string, error) {
+	top, err := s.store.For(t).TopPromotions(ctx, game)
+	if len(top) < 2 {
+		return "", err
+	}
+	return top[1].Version, nil
 }

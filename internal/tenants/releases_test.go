@@ -74,11 +74,11 @@ func TestRollbackStepsBackThroughThePromotions(t *testing.T) {
 	_, err = s.Rollback(ctx, test, "duel", "")
 	requireRefusal(t, err, fault.Conflict, "no promotion comes before")
 
-	history, err := s.Promotions(ctx, test.Tenant, "duel")
+	history, err := s.Promotions(ctx, test.Tenant, "duel", "", Page{Size: 100})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"1", "3", "2", "1"}, convert(history, func(p Promotion) string { return p.Version }))
-	assert.Equal(t, &test.KeyID, history[0].RolledBackBy)
-	assert.Nil(t, history[3].RolledBackBy)
+	assert.Equal(t, test.KeyID, history[0].RolledBackBy.ID)
+	assert.Zero(t, history[3].RolledBackBy)
 }
 
 func TestParallelPromotionsAgreeWithTheirHistory(t *testing.T) {
@@ -95,7 +95,7 @@ func TestParallelPromotionsAgreeWithTheirHistory(t *testing.T) {
 		})
 	}
 	require.NoError(t, all.Wait())
-	history, err := s.Promotions(ctx, test.Tenant, "duel")
+	history, err := s.Promotions(ctx, test.Tenant, "duel", "", Page{Size: 100})
 	require.NoError(t, err)
 	require.Len(t, history, 8)
 	game, err := s.Game(ctx, test.Tenant, "duel")

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 
+	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/oauth"
 	"github.com/seatline/seatline/internal/owners"
@@ -35,6 +36,8 @@ type view struct {
 	id      string
 	request oauth.Request
 	roster  []candidate
+	// starting is offered for a new commander.
+	starting *pb.Settings
 	// grant is nil until the player has chosen among several commanders.
 	grant   *grant
 	message string
@@ -57,6 +60,9 @@ func (c consent) load(v *web.Visit, posted url.Values) (p *view, err error) {
 		return nil, err
 	}
 	if p.roster, err = c.candidates(v); err != nil {
+		return nil, err
+	}
+	if p.starting, err = v.Starting(); err != nil {
 		return nil, err
 	}
 	chosen, ok, err := choose(p.roster, query.Get("commander"))

@@ -143,3 +143,13 @@ func TestSigningOutLeadsBackToTheSameRequest(t *testing.T) {
 	assert.Equal(t, page.URL, next.URL)
 	assert.Contains(t, next.Text(""), "Signed in as another")
 }
+
+func TestANewCommanderIsOfferedTheGamesDefaultMandate(t *testing.T) {
+	r := start(t)
+	_, err := r.studio.Games.SetDefaultMandate(t.Context(), &pb.SetDefaultMandateRequest{Game: r.Game, Mandate: &pb.Mandate{Autonomy: "supervised"}})
+	require.NoError(t, err)
+	page, _ := r.open()
+	page.Press("allow", nil)
+	require.Len(t, r.roster(), 1)
+	assert.Equal(t, "supervised", r.roster()[0].GetSettings().GetMandate().GetAutonomy())
+}

@@ -36,11 +36,12 @@ func newGrant(p *view, c *pb.Commander, posted url.Values) *grant {
 			options = append(options, form.Option{Value: role, Label: form.Words(role), Detail: opening(p.Game.RoleDocs[role])})
 		}
 	}
+	current := cmp.Or(c.GetSettings(), p.starting)
 	if posted == nil {
-		g.settings = form.ShowSettings(p.Game, "", c.GetSettings())
+		g.settings = form.ShowSettings(p.Game, "", current)
 		posted = url.Values{"name": {freeName(p.roster)}, "roles": roles, "isolation": {strconv.FormatBool(c.GetIsolation())}}
 	} else {
-		g.settings = form.ReadSettings(p.Game, "", c.GetSettings(), posted)
+		g.settings = form.ReadSettings(p.Game, "", current, posted)
 	}
 
 	judge := !form.Edit(posted)

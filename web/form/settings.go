@@ -134,12 +134,8 @@ func readPart(n *manifest.Node, name, label string, posted url.Values) (*Control
 
 func readPreset(supported []string, prefix string, posted url.Values) (c *Control, granted []string, autonomy string) {
 	scopes := &Control{Kind: Checks, Name: prefix + "scopes", Label: "It may", Options: worded(kit.Scopes, supported)}
-	approvals := &Control{
-		Kind: Radios, Name: prefix + "autonomy", Label: "Approvals",
-		Options: worded(kit.Autonomy, []string{settings.Autonomous, settings.Supervised, settings.PerMove}),
-	}
 	c = &Control{Kind: Radios, Name: prefix + "preset", Label: "What your AI may do", Quiet: true}
-	granted, autonomy = posted[scopes.Name], posted.Get(approvals.Name)
+	granted, autonomy = posted[scopes.Name], posted.Get(prefix+"autonomy")
 	for _, preset := range kit.Presets(supported) {
 		o := Option{Value: preset.ID, Label: preset.Label, Detail: preset.Detail}
 		for _, scope := range preset.Scopes {
@@ -149,9 +145,16 @@ func readPreset(supported []string, prefix string, posted url.Values) (c *Contro
 			granted, autonomy = preset.Scopes, cmp.Or(preset.Autonomy, settings.Autonomous)
 		}
 	}
+	approvals, autonomy := Autonomy(prefix+"autonomy", autonomy)
 	c.Options = append(c.Options, Option{Value: kit.Custom.ID, Label: kit.Custom.Label, Detail: kit.Custom.Detail, Reveals: []*Control{scopes, approvals}})
 	c.chooseOne(posted.Get(c.Name))
-	return c, scopes.Choose(granted...), approvals.chooseOne(autonomy)
+	return c, scopes.Choose(granted...), autonomy
+}
+
+// Autonomy is the control for a mandate's autonomy, and the value if it is one.
+func Autonomy(name, value string) (c *Control, chosen string) {
+	c = &Control{Kind: Radios, Name: name, Label: "Approvals", Options: worded(kit.Autonomy, []string{settings.Autonomous, settings.Supervised, settings.PerMove})}
+	return c, c.chooseOne(value)
 }
 
 func worded(words kit.Words, values []string) []Option {

@@ -1,6 +1,7 @@
 package player
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
@@ -23,10 +24,11 @@ type editor struct {
 
 func (p *view) editor() *editor {
 	c, posted := p.commander(), p.posted
-	e := &editor{settings: form.ShowSettings(p.Game, "", c.GetSettings())}
+	current := cmp.Or(c.GetSettings(), p.offered)
+	e := &editor{settings: form.ShowSettings(p.Game, "", current)}
 	switch {
 	case p.answering("save"):
-		e.settings = form.ReadSettings(p.Game, "", c.GetSettings(), posted)
+		e.settings = form.ReadSettings(p.Game, "", current, posted)
 	case c == nil:
 		posted = url.Values{"roles": p.Game.Roles.Values}
 	default:
@@ -89,7 +91,11 @@ func (s *site) create(v *web.Visit) error {
 	if err := s.allow(v, "page"); err != nil {
 		return err
 	}
-	p := &view{Visit: v, site: s, posted: v.R.PostForm}
+	starting, err := v.Starting()
+	if err != nil {
+		return err
+	}
+	p := &view{Visit: v, site: s, posted: v.R.PostForm, offered: starting}
 	e, status := p.editor(), http.StatusOK
 	if p.answering("save") {
 		status = p.unfinished(e.controls()...)

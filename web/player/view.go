@@ -25,6 +25,8 @@ type view struct {
 	held   []*pb.HeldSeat
 	// shown is nil while the player has no commander.
 	shown *pb.CommanderConsole
+	// offered is what a new commander starts with.
+	offered *pb.Settings
 	// playing is the version that the commander's match is pinned to, or else the promoted one.
 	playing *manifest.Manifest
 

@@ -281,7 +281,7 @@ func (x *VersionSurface) GetFreeText() []*FreeTextField {
 type FreeTextField struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Field string                 `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
-	// The id of the key that attested it in this environment, or empty.
+	// The id of the key or operator that attested it in this environment, or empty.
 	AttestedBy    string                 `protobuf:"bytes,2,opt,name=attested_by,json=attestedBy,proto3" json:"attested_by,omitempty"`
 	AttestedAt    *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=attested_at,json=attestedAt,proto3" json:"attested_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -342,10 +342,10 @@ func (x *FreeTextField) GetAttestedAt() *timestamppb.Timestamp {
 type Promotion struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Version string                 `protobuf:"bytes,1,opt,name=version,proto3" json:"version,omitempty"`
-	// A key's id.
+	// The id of a key, or of an operator of the console.
 	PromotedBy string                 `protobuf:"bytes,2,opt,name=promoted_by,json=promotedBy,proto3" json:"promoted_by,omitempty"`
 	PromotedAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=promoted_at,json=promotedAt,proto3" json:"promoted_at,omitempty"`
-	// A key's id, or empty while the promotion stands.
+	// The same, or empty while the promotion stands.
 	RolledBackBy  string                 `protobuf:"bytes,4,opt,name=rolled_back_by,json=rolledBackBy,proto3" json:"rolled_back_by,omitempty"`
 	RolledBackAt  *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=rolled_back_at,json=rolledBackAt,proto3" json:"rolled_back_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -2179,11 +2179,189 @@ func (x *GetRendererResponse) GetScript() string {
 	return ""
 }
 
+type SetDefaultMandateRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Game  string                 `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	// It must fit the promoted manifest. Leave it out for none.
+	Mandate       *Mandate `protobuf:"bytes,2,opt,name=mandate,proto3" json:"mandate,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetDefaultMandateRequest) Reset() {
+	*x = SetDefaultMandateRequest{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[38]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetDefaultMandateRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetDefaultMandateRequest) ProtoMessage() {}
+
+func (x *SetDefaultMandateRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[38]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetDefaultMandateRequest.ProtoReflect.Descriptor instead.
+func (*SetDefaultMandateRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{38}
+}
+
+func (x *SetDefaultMandateRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+func (x *SetDefaultMandateRequest) GetMandate() *Mandate {
+	if x != nil {
+		return x.Mandate
+	}
+	return nil
+}
+
+type SetDefaultMandateResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetDefaultMandateResponse) Reset() {
+	*x = SetDefaultMandateResponse{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[39]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetDefaultMandateResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetDefaultMandateResponse) ProtoMessage() {}
+
+func (x *SetDefaultMandateResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[39]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetDefaultMandateResponse.ProtoReflect.Descriptor instead.
+func (*SetDefaultMandateResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{39}
+}
+
+type GetDefaultMandateRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Game          string                 `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetDefaultMandateRequest) Reset() {
+	*x = GetDefaultMandateRequest{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[40]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetDefaultMandateRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetDefaultMandateRequest) ProtoMessage() {}
+
+func (x *GetDefaultMandateRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[40]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetDefaultMandateRequest.ProtoReflect.Descriptor instead.
+func (*GetDefaultMandateRequest) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{40}
+}
+
+func (x *GetDefaultMandateRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+type GetDefaultMandateResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As it was set, though a later version may not allow all of it.
+	Mandate       *Mandate `protobuf:"bytes,1,opt,name=mandate,proto3" json:"mandate,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetDefaultMandateResponse) Reset() {
+	*x = GetDefaultMandateResponse{}
+	mi := &file_seatline_v1_studio_proto_msgTypes[41]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetDefaultMandateResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetDefaultMandateResponse) ProtoMessage() {}
+
+func (x *GetDefaultMandateResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_seatline_v1_studio_proto_msgTypes[41]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetDefaultMandateResponse.ProtoReflect.Descriptor instead.
+func (*GetDefaultMandateResponse) Descriptor() ([]byte, []int) {
+	return file_seatline_v1_studio_proto_rawDescGZIP(), []int{41}
+}
+
+func (x *GetDefaultMandateResponse) GetMandate() *Mandate {
+	if x != nil {
+		return x.Mandate
+	}
+	return nil
+}
+
 var File_seatline_v1_studio_proto protoreflect.FileDescriptor
 
 const file_seatline_v1_studio_proto_rawDesc = "" +
 	"\n" +
-	"\x18seatline/v1/studio.proto\x12\vseatline.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd2\x01\n" +
+	"\x18seatline/v1/studio.proto\x12\vseatline.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16seatline/v1/seat.proto\"\xd2\x01\n" +
 	"\x04Game\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12%\n" +
@@ -2331,13 +2509,23 @@ const file_seatline_v1_studio_proto_rawDesc = "" +
 	"\x12GetRendererRequest\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\"-\n" +
 	"\x13GetRendererResponse\x12\x16\n" +
-	"\x06script\x18\x01 \x01(\tR\x06script2\xc9\a\n" +
+	"\x06script\x18\x01 \x01(\tR\x06script\"^\n" +
+	"\x18SetDefaultMandateRequest\x12\x12\n" +
+	"\x04game\x18\x01 \x01(\tR\x04game\x12.\n" +
+	"\amandate\x18\x02 \x01(\v2\x14.seatline.v1.MandateR\amandate\"\x1b\n" +
+	"\x19SetDefaultMandateResponse\".\n" +
+	"\x18GetDefaultMandateRequest\x12\x12\n" +
+	"\x04game\x18\x01 \x01(\tR\x04game\"K\n" +
+	"\x19GetDefaultMandateResponse\x12.\n" +
+	"\amandate\x18\x01 \x01(\v2\x14.seatline.v1.MandateR\amandate2\x91\t\n" +
 	"\vGameService\x12_\n" +
 	"\x10RegisterManifest\x12$.seatline.v1.RegisterManifestRequest\x1a%.seatline.v1.RegisterManifestResponse\x12Y\n" +
 	"\x0ePromoteVersion\x12\".seatline.v1.PromoteVersionRequest\x1a#.seatline.v1.PromoteVersionResponse\x12\\\n" +
 	"\x0fRollBackVersion\x12#.seatline.v1.RollBackVersionRequest\x1a$.seatline.v1.RollBackVersionResponse\x12b\n" +
 	"\x11SetDefaultOptions\x12%.seatline.v1.SetDefaultOptionsRequest\x1a&.seatline.v1.SetDefaultOptionsResponse\x12b\n" +
-	"\x11GetDefaultOptions\x12%.seatline.v1.GetDefaultOptionsRequest\x1a&.seatline.v1.GetDefaultOptionsResponse\x12P\n" +
+	"\x11GetDefaultOptions\x12%.seatline.v1.GetDefaultOptionsRequest\x1a&.seatline.v1.GetDefaultOptionsResponse\x12b\n" +
+	"\x11SetDefaultMandate\x12%.seatline.v1.SetDefaultMandateRequest\x1a&.seatline.v1.SetDefaultMandateResponse\x12b\n" +
+	"\x11GetDefaultMandate\x12%.seatline.v1.GetDefaultMandateRequest\x1a&.seatline.v1.GetDefaultMandateResponse\x12P\n" +
 	"\vSetRenderer\x12\x1f.seatline.v1.SetRendererRequest\x1a .seatline.v1.SetRendererResponse\x12P\n" +
 	"\vGetRenderer\x12\x1f.seatline.v1.GetRendererRequest\x1a .seatline.v1.GetRendererResponse\x12D\n" +
 	"\aGetGame\x12\x1b.seatline.v1.GetGameRequest\x1a\x1c.seatline.v1.GetGameResponse\x12J\n" +
@@ -2364,7 +2552,7 @@ func file_seatline_v1_studio_proto_rawDescGZIP() []byte {
 	return file_seatline_v1_studio_proto_rawDescData
 }
 
-var file_seatline_v1_studio_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
+var file_seatline_v1_studio_proto_msgTypes = make([]protoimpl.MessageInfo, 43)
 var file_seatline_v1_studio_proto_goTypes = []any{
 	(*Game)(nil),                      // 0: seatline.v1.Game
 	(*ManifestVersion)(nil),           // 1: seatline.v1.ManifestVersion
@@ -2404,18 +2592,23 @@ var file_seatline_v1_studio_proto_goTypes = []any{
 	(*SetRendererResponse)(nil),       // 35: seatline.v1.SetRendererResponse
 	(*GetRendererRequest)(nil),        // 36: seatline.v1.GetRendererRequest
 	(*GetRendererResponse)(nil),       // 37: seatline.v1.GetRendererResponse
-	nil,                               // 38: seatline.v1.Module.ModulesEntry
-	(*timestamppb.Timestamp)(nil),     // 39: google.protobuf.Timestamp
+	(*SetDefaultMandateRequest)(nil),  // 38: seatline.v1.SetDefaultMandateRequest
+	(*SetDefaultMandateResponse)(nil), // 39: seatline.v1.SetDefaultMandateResponse
+	(*GetDefaultMandateRequest)(nil),  // 40: seatline.v1.GetDefaultMandateRequest
+	(*GetDefaultMandateResponse)(nil), // 41: seatline.v1.GetDefaultMandateResponse
+	nil,                               // 42: seatline.v1.Module.ModulesEntry
+	(*timestamppb.Timestamp)(nil),     // 43: google.protobuf.Timestamp
+	(*Mandate)(nil),                   // 44: seatline.v1.Mandate
 }
 var file_seatline_v1_studio_proto_depIdxs = []int32{
-	39, // 0: seatline.v1.Game.created_at:type_name -> google.protobuf.Timestamp
-	39, // 1: seatline.v1.ManifestVersion.created_at:type_name -> google.protobuf.Timestamp
+	43, // 0: seatline.v1.Game.created_at:type_name -> google.protobuf.Timestamp
+	43, // 1: seatline.v1.ManifestVersion.created_at:type_name -> google.protobuf.Timestamp
 	3,  // 2: seatline.v1.VersionSurface.free_text:type_name -> seatline.v1.FreeTextField
-	39, // 3: seatline.v1.FreeTextField.attested_at:type_name -> google.protobuf.Timestamp
-	39, // 4: seatline.v1.Promotion.promoted_at:type_name -> google.protobuf.Timestamp
-	39, // 5: seatline.v1.Promotion.rolled_back_at:type_name -> google.protobuf.Timestamp
+	43, // 3: seatline.v1.FreeTextField.attested_at:type_name -> google.protobuf.Timestamp
+	43, // 4: seatline.v1.Promotion.promoted_at:type_name -> google.protobuf.Timestamp
+	43, // 5: seatline.v1.Promotion.rolled_back_at:type_name -> google.protobuf.Timestamp
 	5,  // 6: seatline.v1.ManifestProblems.problems:type_name -> seatline.v1.ManifestProblem
-	38, // 7: seatline.v1.Module.modules:type_name -> seatline.v1.Module.ModulesEntry
+	42, // 7: seatline.v1.Module.modules:type_name -> seatline.v1.Module.ModulesEntry
 	7,  // 8: seatline.v1.RegisterManifestRequest.module:type_name -> seatline.v1.Module
 	1,  // 9: seatline.v1.RegisterManifestResponse.version:type_name -> seatline.v1.ManifestVersion
 	2,  // 10: seatline.v1.RegisterManifestResponse.surface:type_name -> seatline.v1.VersionSurface
@@ -2428,44 +2621,50 @@ var file_seatline_v1_studio_proto_depIdxs = []int32{
 	1,  // 17: seatline.v1.ListVersionsResponse.versions:type_name -> seatline.v1.ManifestVersion
 	1,  // 18: seatline.v1.GetVersionResponse.version:type_name -> seatline.v1.ManifestVersion
 	2,  // 19: seatline.v1.GetVersionResponse.surface:type_name -> seatline.v1.VersionSurface
-	39, // 20: seatline.v1.StudioKey.created_at:type_name -> google.protobuf.Timestamp
-	39, // 21: seatline.v1.StudioKey.revoked_at:type_name -> google.protobuf.Timestamp
+	43, // 20: seatline.v1.StudioKey.created_at:type_name -> google.protobuf.Timestamp
+	43, // 21: seatline.v1.StudioKey.revoked_at:type_name -> google.protobuf.Timestamp
 	23, // 22: seatline.v1.CreateKeyResponse.key:type_name -> seatline.v1.StudioKey
 	23, // 23: seatline.v1.ListKeysResponse.keys:type_name -> seatline.v1.StudioKey
 	23, // 24: seatline.v1.RevokeKeyResponse.key:type_name -> seatline.v1.StudioKey
-	9,  // 25: seatline.v1.GameService.RegisterManifest:input_type -> seatline.v1.RegisterManifestRequest
-	11, // 26: seatline.v1.GameService.PromoteVersion:input_type -> seatline.v1.PromoteVersionRequest
-	13, // 27: seatline.v1.GameService.RollBackVersion:input_type -> seatline.v1.RollBackVersionRequest
-	30, // 28: seatline.v1.GameService.SetDefaultOptions:input_type -> seatline.v1.SetDefaultOptionsRequest
-	32, // 29: seatline.v1.GameService.GetDefaultOptions:input_type -> seatline.v1.GetDefaultOptionsRequest
-	34, // 30: seatline.v1.GameService.SetRenderer:input_type -> seatline.v1.SetRendererRequest
-	36, // 31: seatline.v1.GameService.GetRenderer:input_type -> seatline.v1.GetRendererRequest
-	15, // 32: seatline.v1.GameService.GetGame:input_type -> seatline.v1.GetGameRequest
-	17, // 33: seatline.v1.GameService.ListGames:input_type -> seatline.v1.ListGamesRequest
-	19, // 34: seatline.v1.GameService.ListVersions:input_type -> seatline.v1.ListVersionsRequest
-	21, // 35: seatline.v1.GameService.GetVersion:input_type -> seatline.v1.GetVersionRequest
-	24, // 36: seatline.v1.KeyService.CreateKey:input_type -> seatline.v1.CreateKeyRequest
-	26, // 37: seatline.v1.KeyService.ListKeys:input_type -> seatline.v1.ListKeysRequest
-	28, // 38: seatline.v1.KeyService.RevokeKey:input_type -> seatline.v1.RevokeKeyRequest
-	10, // 39: seatline.v1.GameService.RegisterManifest:output_type -> seatline.v1.RegisterManifestResponse
-	12, // 40: seatline.v1.GameService.PromoteVersion:output_type -> seatline.v1.PromoteVersionResponse
-	14, // 41: seatline.v1.GameService.RollBackVersion:output_type -> seatline.v1.RollBackVersionResponse
-	31, // 42: seatline.v1.GameService.SetDefaultOptions:output_type -> seatline.v1.SetDefaultOptionsResponse
-	33, // 43: seatline.v1.GameService.GetDefaultOptions:output_type -> seatline.v1.GetDefaultOptionsResponse
-	35, // 44: seatline.v1.GameService.SetRenderer:output_type -> seatline.v1.SetRendererResponse
-	37, // 45: seatline.v1.GameService.GetRenderer:output_type -> seatline.v1.GetRendererResponse
-	16, // 46: seatline.v1.GameService.GetGame:output_type -> seatline.v1.GetGameResponse
-	18, // 47: seatline.v1.GameService.ListGames:output_type -> seatline.v1.ListGamesResponse
-	20, // 48: seatline.v1.GameService.ListVersions:output_type -> seatline.v1.ListVersionsResponse
-	22, // 49: seatline.v1.GameService.GetVersion:output_type -> seatline.v1.GetVersionResponse
-	25, // 50: seatline.v1.KeyService.CreateKey:output_type -> seatline.v1.CreateKeyResponse
-	27, // 51: seatline.v1.KeyService.ListKeys:output_type -> seatline.v1.ListKeysResponse
-	29, // 52: seatline.v1.KeyService.RevokeKey:output_type -> seatline.v1.RevokeKeyResponse
-	39, // [39:53] is the sub-list for method output_type
-	25, // [25:39] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	44, // 25: seatline.v1.SetDefaultMandateRequest.mandate:type_name -> seatline.v1.Mandate
+	44, // 26: seatline.v1.GetDefaultMandateResponse.mandate:type_name -> seatline.v1.Mandate
+	9,  // 27: seatline.v1.GameService.RegisterManifest:input_type -> seatline.v1.RegisterManifestRequest
+	11, // 28: seatline.v1.GameService.PromoteVersion:input_type -> seatline.v1.PromoteVersionRequest
+	13, // 29: seatline.v1.GameService.RollBackVersion:input_type -> seatline.v1.RollBackVersionRequest
+	30, // 30: seatline.v1.GameService.SetDefaultOptions:input_type -> seatline.v1.SetDefaultOptionsRequest
+	32, // 31: seatline.v1.GameService.GetDefaultOptions:input_type -> seatline.v1.GetDefaultOptionsRequest
+	38, // 32: seatline.v1.GameService.SetDefaultMandate:input_type -> seatline.v1.SetDefaultMandateRequest
+	40, // 33: seatline.v1.GameService.GetDefaultMandate:input_type -> seatline.v1.GetDefaultMandateRequest
+	34, // 34: seatline.v1.GameService.SetRenderer:input_type -> seatline.v1.SetRendererRequest
+	36, // 35: seatline.v1.GameService.GetRenderer:input_type -> seatline.v1.GetRendererRequest
+	15, // 36: seatline.v1.GameService.GetGame:input_type -> seatline.v1.GetGameRequest
+	17, // 37: seatline.v1.GameService.ListGames:input_type -> seatline.v1.ListGamesRequest
+	19, // 38: seatline.v1.GameService.ListVersions:input_type -> seatline.v1.ListVersionsRequest
+	21, // 39: seatline.v1.GameService.GetVersion:input_type -> seatline.v1.GetVersionRequest
+	24, // 40: seatline.v1.KeyService.CreateKey:input_type -> seatline.v1.CreateKeyRequest
+	26, // 41: seatline.v1.KeyService.ListKeys:input_type -> seatline.v1.ListKeysRequest
+	28, // 42: seatline.v1.KeyService.RevokeKey:input_type -> seatline.v1.RevokeKeyRequest
+	10, // 43: seatline.v1.GameService.RegisterManifest:output_type -> seatline.v1.RegisterManifestResponse
+	12, // 44: seatline.v1.GameService.PromoteVersion:output_type -> seatline.v1.PromoteVersionResponse
+	14, // 45: seatline.v1.GameService.RollBackVersion:output_type -> seatline.v1.RollBackVersionResponse
+	31, // 46: seatline.v1.GameService.SetDefaultOptions:output_type -> seatline.v1.SetDefaultOptionsResponse
+	33, // 47: seatline.v1.GameService.GetDefaultOptions:output_type -> seatline.v1.GetDefaultOptionsResponse
+	39, // 48: seatline.v1.GameService.SetDefaultMandate:output_type -> seatline.v1.SetDefaultMandateResponse
+	41, // 49: seatline.v1.GameService.GetDefaultMandate:output_type -> seatline.v1.GetDefaultMandateResponse
+	35, // 50: seatline.v1.GameService.SetRenderer:output_type -> seatline.v1.SetRendererResponse
+	37, // 51: seatline.v1.GameService.GetRenderer:output_type -> seatline.v1.GetRendererResponse
+	16, // 52: seatline.v1.GameService.GetGame:output_type -> seatline.v1.GetGameResponse
+	18, // 53: seatline.v1.GameService.ListGames:output_type -> seatline.v1.ListGamesResponse
+	20, // 54: seatline.v1.GameService.ListVersions:output_type -> seatline.v1.ListVersionsResponse
+	22, // 55: seatline.v1.GameService.GetVersion:output_type -> seatline.v1.GetVersionResponse
+	25, // 56: seatline.v1.KeyService.CreateKey:output_type -> seatline.v1.CreateKeyResponse
+	27, // 57: seatline.v1.KeyService.ListKeys:output_type -> seatline.v1.ListKeysResponse
+	29, // 58: seatline.v1.KeyService.RevokeKey:output_type -> seatline.v1.RevokeKeyResponse
+	43, // [43:59] is the sub-list for method output_type
+	27, // [27:43] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_seatline_v1_studio_proto_init() }
@@ -2473,13 +2672,14 @@ func file_seatline_v1_studio_proto_init() {
 	if File_seatline_v1_studio_proto != nil {
 		return
 	}
+	file_seatline_v1_seat_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_seatline_v1_studio_proto_rawDesc), len(file_seatline_v1_studio_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   39,
+			NumMessages:   43,
 			NumExtensions: 0,
 			NumServices:   2,
 		},

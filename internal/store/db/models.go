@@ -36,7 +36,8 @@ type Attestation struct {
 	Game       string
 	Version    string
 	Field      string
-	KeyID      string
+	Author     string
+	AuthorName string
 	AttestedAt time.Time
 }
 
@@ -138,6 +139,13 @@ type Connection struct {
 	VerifiedDomain string
 	CreatedAt      time.Time
 	ExpiresAt      time.Time
+}
+
+type DefaultMandate struct {
+	StudioID string
+	Env      string
+	Game     string
+	Settings []byte
 }
 
 type DefaultOption struct {
@@ -455,15 +463,17 @@ type PracticeRun struct {
 }
 
 type Promotion struct {
-	StudioID     string
-	Env          string
-	Game         string
-	Number       int32
-	Version      string
-	KeyID        string
-	PromotedAt   time.Time
-	RolledBackBy *string
-	RolledBackAt *time.Time
+	StudioID         string
+	Env              string
+	Game             string
+	Number           int32
+	Version          string
+	Author           string
+	AuthorName       string
+	PromotedAt       time.Time
+	RolledBackBy     string
+	RolledBackByName string
+	RolledBackAt     *time.Time
 }
 
 type ReadyMark struct {

@@ -11,32 +11,39 @@ import (
 )
 
 const addPromotion = `-- name: AddPromotion :exec
-INSERT INTO promotions (game, number, version, key_id)
-VALUES ($1, (SELECT coalesce(max(p.number), 0) + 1 FROM promotions p WHERE p.game = $1), $2, $3)
+INSERT INTO promotions (game, number, version, author, author_name)
+VALUES ($1, (SELECT coalesce(max(p.number), 0) + 1 FROM promotions p WHERE p.game = $1), $2, $3, $4)
 `
 
 type AddPromotionParams struct {
-	Game    string
-	Version string
-	KeyID   string
+	Game       string
+	Version    string
+	Author     string
+	AuthorName string
 }
 
 func (q *Queries) AddPromotion(ctx context.Context, arg AddPromotionParams) error {
-	_, err := q.db.Exec(ctx, addPromotion, arg.Game, arg.Version, arg.KeyID)
+	_, err := q.db.Exec(ctx, addPromotion,
+		arg.Game,
+		arg.Version,
+		arg.Author,
+		arg.AuthorName,
+	)
 	return err
 }
 
 const attest = `-- name: Attest :exec
-INSERT INTO attestations (game, version, field, key_id)
-SELECT $1, $2, unnest($3::text[]), $4
+INSERT INTO attestations (game, version, field, author, author_name)
+SELECT $1, $2, unnest($3::text[]), $4, $5
 ON CONFLICT DO NOTHING
 `
 
 type AttestParams struct {
-	Game    string
-	Version string
-	Fields  []string
-	KeyID   string
+	Game       string
+	Version    string
+	Fields     []string
+	Author     string
+	AuthorName string
 }
 
 func (q *Queries) Attest(ctx context.Context, arg AttestParams) error {
@@ -44,7 +51,8 @@ func (q *Queries) Attest(ctx context.Context, arg AttestParams) error {
 		arg.Game,
 		arg.Version,
 		arg.Fields,
-		arg.KeyID,
+		arg.Author,
+		arg.AuthorName,
 	)
 	return err
 }
@@ -177,6 +185,17 @@ func (q *Queries) FindStudioKey(ctx context.Context, digest []byte) (FindStudioK
 	var i FindStudioKeyRow
 	err := row.Scan(&i.ID, &i.Slug)
 	return i, err
+}
+
+const getDefaultMandate = `-- name: GetDefaultMandate :one
+SELECT settings FROM default_mandates WHERE game = $1
+`
+
+func (q *Queries) GetDefaultMandate(ctx context.Context, game string) ([]byte, error) {
+	row := q.db.QueryRow(ctx, getDefaultMandate, game)
+	var settings []byte
+	err := row.Scan(&settings)
+	return settings, err
 }
 
 const getDefaultOptions = `-- name: GetDefaultOptions :one
@@ -326,7 +345,7 @@ func (q *Queries) GetStudioKey(ctx context.Context, id string) (StudioKey, error
 }
 
 const listAttestations = `-- name: ListAttestations :many
-SELECT field, key_id, attested_at FROM attestations WHERE game = $1 AND version = $2
+SELECT field, author, author_name, attested_at FROM attestations WHERE game = $1 AND version = $2
 `
 
 type ListAttestationsParams struct {
@@ -336,7 +355,8 @@ type ListAttestationsParams struct {
 
 type ListAttestationsRow struct {
 	Field      string
-	KeyID      string
+	Author     string
+	AuthorName string
 	AttestedAt time.Time
 }
 
@@ -349,7 +369,12 @@ func (q *Queries) ListAttestations(ctx context.Context, arg ListAttestationsPara
 	var items []ListAttestationsRow
 	for rows.Next() {
 		var i ListAttestationsRow
-		if err := rows.Scan(&i.Field, &i.KeyID, &i.AttestedAt); err != nil {
+		if err := rows.Scan(
+			&i.Field,
+			&i.Author,
+			&i.AuthorName,
+			&i.AttestedAt,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -467,16 +492,25 @@ func (q *Queries) ListManifestVersions(ctx context.Context, arg ListManifestVers
 }
 
 const listPromotions = `-- name: ListPromotions :many
-SELECT studio_id, env, game, number, version, key_id, promoted_at, rolled_back_by, rolled_back_at FROM promotions WHERE game = $1 ORDER BY number DESC LIMIT $2
+SELECT studio_id, env, game, number, version, author, author_name, promoted_at, rolled_back_by, rolled_back_by_name, rolled_back_at FROM promotions
+WHERE game = $1 AND number < $2 AND ($3::text = '' OR version = $3)
+ORDER BY number DESC LIMIT $4
 `
 
 type ListPromotionsParams struct {
 	Game     string
+	Below    int32
+	Version  string
 	PageSize int32
 }
 
 func (q *Queries) ListPromotions(ctx context.Context, arg ListPromotionsParams) ([]Promotion, error) {
-	rows, err := q.db.Query(ctx, listPromotions, arg.Game, arg.PageSize)
+	rows, err := q.db.Query(ctx, listPromotions,
+		arg.Game,
+		arg.Below,
+		arg.Version,
+		arg.PageSize,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -490,9 +524,11 @@ func (q *Queries) ListPromotions(ctx context.Context, arg ListPromotionsParams) 
 			&i.Game,
 			&i.Number,
 			&i.Version,
-			&i.KeyID,
+			&i.Author,
+			&i.AuthorName,
 			&i.PromotedAt,
 			&i.RolledBackBy,
+			&i.RolledBackByName,
 			&i.RolledBackAt,
 		); err != nil {
 			return nil, err
@@ -590,17 +626,150 @@ func (q *Queries) RevokeStudioKey(ctx context.Context, id string) error {
 }
 
 const rollBackPromotion = `-- name: RollBackPromotion :exec
-UPDATE promotions SET rolled_back_by = $1::text, rolled_back_at = now() WHERE game = $2 AND number = $3
+UPDATE promotions SET rolled_back_by = $1, rolled_back_by_name = $2, rolled_back_at = now()
+WHERE game = $3 AND number = $4
 `
 
 type RollBackPromotionParams struct {
-	KeyID  string
-	Game   string
-	Number int32
+	Author     string
+	AuthorName string
+	Game       string
+	Number     int32
 }
 
 func (q *Queries) RollBackPromotion(ctx context.Context, arg RollBackPromotionParams) error {
-	_, err := q.db.Exec(ctx, rollBackPromotion, arg.KeyID, arg.Game, arg.Number)
+	_, err := q.db.Exec(ctx, rollBackPromotion,
+		arg.Author,
+		arg.AuthorName,
+		arg.Game,
+		arg.Number,
+	)
+	return err
+}
+
+const scanPoliciesByHash = `-- name: ScanPoliciesByHash :many
+SELECT p.commander, p.role, p.version,
+       coalesce((SELECT CASE WHEN c.game = $1 THEN c.name END FROM commanders c WHERE c.id = p.commander), '')::text AS name
+FROM policies p
+WHERE p.policy_hash = $2 AND (p.commander, p.role, p.version) > ($3::text, $4::text, $5::integer)
+ORDER BY p.commander, p.role, p.version LIMIT $6
+`
+
+type ScanPoliciesByHashParams struct {
+	Game         string
+	PolicyHash   string
+	After        string
+	AfterRole    string
+	AfterVersion int32
+	PageSize     int32
+}
+
+type ScanPoliciesByHashRow struct {
+	Commander string
+	Role      string
+	Version   int32
+	Name      string
+}
+
+// It filters nothing, so it reads no more rows than it returns. The name is empty for a commander that is retired,
+// or is of another game with the same hash.
+func (q *Queries) ScanPoliciesByHash(ctx context.Context, arg ScanPoliciesByHashParams) ([]ScanPoliciesByHashRow, error) {
+	rows, err := q.db.Query(ctx, scanPoliciesByHash,
+		arg.Game,
+		arg.PolicyHash,
+		arg.After,
+		arg.AfterRole,
+		arg.AfterVersion,
+		arg.PageSize,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ScanPoliciesByHashRow
+	for rows.Next() {
+		var i ScanPoliciesByHashRow
+		if err := rows.Scan(
+			&i.Commander,
+			&i.Role,
+			&i.Version,
+			&i.Name,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const scanPoolByHash = `-- name: ScanPoolByHash :many
+SELECT e.id, e.commander, e.role, e.version, coalesce((SELECT c.name FROM commanders c WHERE c.id = e.commander), '')::text AS name
+FROM pool_entries e
+WHERE e.policy_hash = $1 AND e.game = $2 AND e.state <> 'unpublished' AND e.id > $3
+ORDER BY e.id LIMIT $4
+`
+
+type ScanPoolByHashParams struct {
+	PolicyHash string
+	Game       string
+	After      string
+	PageSize   int32
+}
+
+type ScanPoolByHashRow struct {
+	ID        string
+	Commander string
+	Role      string
+	Version   int32
+	Name      string
+}
+
+func (q *Queries) ScanPoolByHash(ctx context.Context, arg ScanPoolByHashParams) ([]ScanPoolByHashRow, error) {
+	rows, err := q.db.Query(ctx, scanPoolByHash,
+		arg.PolicyHash,
+		arg.Game,
+		arg.After,
+		arg.PageSize,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ScanPoolByHashRow
+	for rows.Next() {
+		var i ScanPoolByHashRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Commander,
+			&i.Role,
+			&i.Version,
+			&i.Name,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const setDefaultMandate = `-- name: SetDefaultMandate :exec
+INSERT INTO default_mandates (game, settings) VALUES ($1, $2)
+ON CONFLICT (game, studio_id, env) DO UPDATE SET settings = excluded.settings
+`
+
+type SetDefaultMandateParams struct {
+	Game     string
+	Settings []byte
+}
+
+func (q *Queries) SetDefaultMandate(ctx context.Context, arg SetDefaultMandateParams) error {
+	_, err := q.db.Exec(ctx, setDefaultMandate, arg.Game, arg.Settings)
 	return err
 }
 

@@ -12,8 +12,8 @@ VALUES ('x', 'x', 'x', 'x', '{}', '{}'), ('x', 'spare', 'spare', 'x', '{}', '{}'
 INSERT INTO modules (game, version, runtime, code, digest) VALUES ('x', 'x', 'x', '{}', '{}');
 INSERT INTO releases (game, version) VALUES ('x', 'x');
 INSERT INTO default_options (game, options) VALUES ('x', 'x');
-INSERT INTO promotions (game, number, version, key_id) VALUES ('x', 1, 'x', 'x');
-INSERT INTO attestations (game, version, field, key_id) VALUES ('x', 'x', 'x', 'x');
+INSERT INTO promotions (game, number, version, author, author_name) VALUES ('x', 1, 'x', 'x', 'x');
+INSERT INTO attestations (game, version, field, author, author_name) VALUES ('x', 'x', 'x', 'x', 'x');
 
 INSERT INTO commanders (id, game, owner, name, kind, roles, isolation, harness, model, settings)
 VALUES ('x', 'x', 'x', 'x', 'x', '{x}', true, 'x', 'x', '{}');

@@ -40,6 +40,12 @@ const (
 	// GameServiceGetDefaultOptionsProcedure is the procedure name of the GameService's
 	// GetDefaultOptions RPC.
 	GameServiceGetDefaultOptionsProcedure = "/seatline.v1.GameService/GetDefaultOptions"
+	// GameServiceSetDefaultMandateProcedure is the procedure name of the GameService's
+	// SetDefaultMandate RPC.
+	GameServiceSetDefaultMandateProcedure = "/seatline.v1.GameService/SetDefaultMandate"
+	// GameServiceGetDefaultMandateProcedure is the procedure name of the GameService's
+	// GetDefaultMandate RPC.
+	GameServiceGetDefaultMandateProcedure = "/seatline.v1.GameService/GetDefaultMandate"
 	// GameServiceSetRendererProcedure is the procedure name of the GameService's SetRenderer RPC.
 	GameServiceSetRendererProcedure = "/seatline.v1.GameService/SetRenderer"
 	// GameServiceGetRendererProcedure is the procedure name of the GameService's GetRenderer RPC.
@@ -94,6 +100,20 @@ var (
 			StreamType: connect.StreamTypeUnary,
 			Schema:     v1.File_seatline_v1_studio_proto.Services().ByName("GameService").Methods().ByName("GetDefaultOptions"),
 			Procedure:  GameServiceGetDefaultOptionsProcedure,
+		}
+	})
+	gameServiceSetDefaultMandateSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_studio_proto.Services().ByName("GameService").Methods().ByName("SetDefaultMandate"),
+			Procedure:  GameServiceSetDefaultMandateProcedure,
+		}
+	})
+	gameServiceGetDefaultMandateSpec = sync.OnceValue(func() connect.Spec {
+		return connect.Spec{
+			StreamType: connect.StreamTypeUnary,
+			Schema:     v1.File_seatline_v1_studio_proto.Services().ByName("GameService").Methods().ByName("GetDefaultMandate"),
+			Procedure:  GameServiceGetDefaultMandateProcedure,
 		}
 	})
 	gameServiceSetRendererSpec = sync.OnceValue(func() connect.Spec {
@@ -153,6 +173,10 @@ type GameServiceClient interface {
 	// Sets the match options under those of every new match and practice run in this environment.
 	SetDefaultOptions(context.Context, *v1.SetDefaultOptionsRequest) (*v1.SetDefaultOptionsResponse, error)
 	GetDefaultOptions(context.Context, *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error)
+	// Sets the mandate that a new commander, and a seat with no commander, starts with unless it is given one.
+	// No existing commander or seat changes.
+	SetDefaultMandate(context.Context, *v1.SetDefaultMandateRequest) (*v1.SetDefaultMandateResponse, error)
+	GetDefaultMandate(context.Context, *v1.GetDefaultMandateRequest) (*v1.GetDefaultMandateResponse, error)
 	// Sets the script that draws this game in the console, in this environment and for every version.
 	SetRenderer(context.Context, *v1.SetRendererRequest) (*v1.SetRendererResponse, error)
 	GetRenderer(context.Context, *v1.GetRendererRequest) (*v1.GetRendererResponse, error)
@@ -183,6 +207,10 @@ type GameServiceHandler interface {
 	// Sets the match options under those of every new match and practice run in this environment.
 	SetDefaultOptions(context.Context, *v1.SetDefaultOptionsRequest) (*v1.SetDefaultOptionsResponse, error)
 	GetDefaultOptions(context.Context, *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error)
+	// Sets the mandate that a new commander, and a seat with no commander, starts with unless it is given one.
+	// No existing commander or seat changes.
+	SetDefaultMandate(context.Context, *v1.SetDefaultMandateRequest) (*v1.SetDefaultMandateResponse, error)
+	GetDefaultMandate(context.Context, *v1.GetDefaultMandateRequest) (*v1.GetDefaultMandateResponse, error)
 	// Sets the script that draws this game in the console, in this environment and for every version.
 	SetRenderer(context.Context, *v1.SetRendererRequest) (*v1.SetRendererResponse, error)
 	GetRenderer(context.Context, *v1.GetRendererRequest) (*v1.GetRendererResponse, error)
@@ -203,6 +231,8 @@ func RegisterGameServiceHandler(server *connect.Server, svc GameServiceHandler) 
 		connect.Method{Spec: gameServiceRollBackVersionSpec(), Handler: adapter.rollBackVersion},
 		connect.Method{Spec: gameServiceSetDefaultOptionsSpec(), Handler: adapter.setDefaultOptions},
 		connect.Method{Spec: gameServiceGetDefaultOptionsSpec(), Handler: adapter.getDefaultOptions},
+		connect.Method{Spec: gameServiceSetDefaultMandateSpec(), Handler: adapter.setDefaultMandate},
+		connect.Method{Spec: gameServiceGetDefaultMandateSpec(), Handler: adapter.getDefaultMandate},
 		connect.Method{Spec: gameServiceSetRendererSpec(), Handler: adapter.setRenderer},
 		connect.Method{Spec: gameServiceGetRendererSpec(), Handler: adapter.getRenderer},
 		connect.Method{Spec: gameServiceGetGameSpec(), Handler: adapter.getGame},
@@ -233,6 +263,14 @@ func (UnimplementedGameServiceHandler) SetDefaultOptions(context.Context, *v1.Se
 
 func (UnimplementedGameServiceHandler) GetDefaultOptions(context.Context, *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.GameService.GetDefaultOptions is not implemented")
+}
+
+func (UnimplementedGameServiceHandler) SetDefaultMandate(context.Context, *v1.SetDefaultMandateRequest) (*v1.SetDefaultMandateResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.GameService.SetDefaultMandate is not implemented")
+}
+
+func (UnimplementedGameServiceHandler) GetDefaultMandate(context.Context, *v1.GetDefaultMandateRequest) (*v1.GetDefaultMandateResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, "seatline.v1.GameService.GetDefaultMandate is not implemented")
 }
 
 func (UnimplementedGameServiceHandler) SetRenderer(context.Context, *v1.SetRendererRequest) (*v1.SetRendererResponse, error) {
@@ -298,6 +336,22 @@ func (c *gameServiceClient) SetDefaultOptions(ctx context.Context, req *v1.SetDe
 func (c *gameServiceClient) GetDefaultOptions(ctx context.Context, req *v1.GetDefaultOptionsRequest) (*v1.GetDefaultOptionsResponse, error) {
 	var res v1.GetDefaultOptionsResponse
 	if err := c.client.CallUnary(ctx, gameServiceGetDefaultOptionsSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *gameServiceClient) SetDefaultMandate(ctx context.Context, req *v1.SetDefaultMandateRequest) (*v1.SetDefaultMandateResponse, error) {
+	var res v1.SetDefaultMandateResponse
+	if err := c.client.CallUnary(ctx, gameServiceSetDefaultMandateSpec(), req, &res); err != nil {
+		return nil, err
+	}
+	return &res, nil
+}
+
+func (c *gameServiceClient) GetDefaultMandate(ctx context.Context, req *v1.GetDefaultMandateRequest) (*v1.GetDefaultMandateResponse, error) {
+	var res v1.GetDefaultMandateResponse
+	if err := c.client.CallUnary(ctx, gameServiceGetDefaultMandateSpec(), req, &res); err != nil {
 		return nil, err
 	}
 	return &res, nil
@@ -407,6 +461,30 @@ func (h gameServiceHandler) getDefaultOptions(ctx context.Context, _ connect.Spe
 		return err
 	}
 	res, err := h.svc.GetDefaultOptions(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h gameServiceHandler) setDefaultMandate(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.SetDefaultMandateRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.SetDefaultMandate(ctx, &req)
+	if err != nil {
+		return err
+	}
+	return stream.Send(res)
+}
+
+func (h gameServiceHandler) getDefaultMandate(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	var req v1.GetDefaultMandateRequest
+	if err := stream.Receive(&req); err != nil {
+		return err
+	}
+	res, err := h.svc.GetDefaultMandate(ctx, &req)
 	if err != nil {
 		return err
 	}
