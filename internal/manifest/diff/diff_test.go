@@ -26,7 +26,8 @@ const base = `{"id": "g", "version": "1", "title": "G", "doc": "A game.", "tickR
   "observationScope": {"sections": {"t": "enum", "values": ["near", "far"]}, "defaults": {"lead": ["near"], "wing": []}},
   "signals": {"kinds": {"help": {"roles": ["lead"], "params": {}, "doc": "Asks."}}, "cards": {"wing": [{"kind": "help"}]}},
   "view": {"t": "obj", "fields": {}}, "report": {"t": "obj", "fields": {"score": {"t": "bool"}}},
-  "event": {"t": "obj", "fields": {"tick": {"t": "int", "min": 0, "max": 999}}}, "directive": {"t": "obj", "fields": {}}, "skills": [],
+  "event": {"t": "obj", "fields": {"tick": {"t": "int", "min": 0, "max": 999}, "kind": {"t": "enum", "values": ["bell"]}}},
+  "directive": {"t": "obj", "fields": {}}, "skills": [],
   "control": {"intents": {"perSecond": 200, "burst": 64}, "signals": {"perSecond": 1, "burst": 2, "maxOpen": 4, "ttlTicks": 50, "keepTicks": 5}}}`
 
 // Each edit has the first change that it should give, with a "!" if that moves the policyHash.
