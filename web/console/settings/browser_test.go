@@ -20,7 +20,7 @@ func TestAnAdminComparesPromotesAndSetsDefaults(t *testing.T) {
 	c := consoletest.Start(t)
 	register(t, c, "2", append([]string{
 		"13 is refused.", "Nothing is refused.", `"matchOptions": {"t": "obj", "fields": {`,
-		`"matchOptions": {"t": "obj", "fields": {"rounds": {"t": "list", "max": 3, "item": {"t": "int", "min": 1, "max": 9}}, `,
+		`"matchOptions": {"t": "obj", "fields": {"rounds": {"t": "opt", "item": {"t": "list", "max": 3, "item": {"t": "int", "min": 1, "max": 9}}}, `,
 	}, narrower...)...)
 	publish(t, c, save(t, c, st.GameID, "Ada", 3))
 	b := c.Browser(operators.Admin)
@@ -40,6 +40,7 @@ func TestAnAdminComparesPromotesAndSetsDefaults(t *testing.T) {
 	b.Go(c.URL("settings/promote?version=2"))
 	assert.Equal(t, http.StatusOK, consoletest.Confirm(b, "#promote"))
 	b.Follow("#tab-options")
+	b.Click(`[name="options.rounds:set"]`)
 	b.Follow(`[name="add-row"]`)
 	b.Type(`[id="options.rounds.0"]`, "12")
 	assert.Equal(t, http.StatusBadRequest, b.Follow("#save"))
