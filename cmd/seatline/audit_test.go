@@ -30,7 +30,7 @@ func TestAnAuditThatDidNotPassWritesItsCardAndFails(t *testing.T) {
 	for says, edit := range map[string]func(*card.Card){
 		"":           func(*card.Card) {},
 		"failed":     func(c *card.Card) { c.Checks[0].Status, c.Checks[0].Failures = card.Failed, []string{"\x1b[2J"} },
-		"the audit ": func(c *card.Card) { c.ExpectedHash = strings.Repeat("b", 64) },
+		"the audit":  func(c *card.Card) { c.ExpectedHash = strings.Repeat("b", 64) },
 		"incomplete": func(c *card.Card) { c.RecomputedHash = "" },
 	} {
 		result := &card.Card{Format: card.Format, AuditedAt: time.Now(), SurfaceHash: hash, RecomputedHash: hash, Checks: []card.Check{{ID: "roles", Status: card.Passed, Tried: 1}}}

@@ -98,7 +98,7 @@ func (c *benchRunCmd) run(ctx context.Context, notes io.Writer) (saved *benchSav
 		return nil, err
 	}
 	defer client.Close()
-	job.url, job.api = c.URL, client.Benchmarks()
+	job.url, job.api = c.URL, client.Series
 	return job.run(ctx)
 }
 

@@ -44,7 +44,7 @@ func (e benchEmbedded) run(ctx context.Context, job benchJob, log *slog.Logger) 
 		}
 	}
 	err = dev.RunBare(ctx, dev.Config{Listen: e.Listen, Data: e.Data, Log: log}, func(running context.Context, on dev.Bare) (err error) {
-		job.url, job.api = on.URL, on.Client.Benchmarks()
+		job.url, job.api = on.URL, on.Client.Series
 		if job.Resume == "" {
 			_, err = on.Client.PublishHosted(running, played.Manifest.JSON, played.Module)
 		} else if got, getErr := job.api.GetSeries(running, &pb.GetSeriesRequest{Series: job.Resume}); getErr != nil {

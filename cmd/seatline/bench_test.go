@@ -179,7 +179,7 @@ func TestBenchOnAService(t *testing.T) {
 	assert.Equal(t, ` --provider openai --model='it'\''s'`, waiting.await(t, `SEATLINE_TOKEN=\w+ seatline-agent run --series `+s.API.URL+`(.*)\n`))
 	id := waiting.await(t, `Series (\w+):`)
 	servicetest.Eventually(t, "the policy has played", func() bool {
-		got, err := studio.Benchmarks().GetSeries(t.Context(), &pb.GetSeriesRequest{Series: id})
+		got, err := studio.Series.GetSeries(t.Context(), &pb.GetSeriesRequest{Series: id})
 		return err == nil && got.GetSeries().GetPlayed() == 2
 	})
 	follower := call("--resume", id)

@@ -4,9 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
-	"os"
-	"path/filepath"
 
 	"github.com/alecthomas/kong"
 	"github.com/go-json-experiment/json"
@@ -36,18 +35,7 @@ func (c *replayExportCmd) Run(ctx context.Context, command *kong.Context) error 
 	if c.Out == "" || c.Out == "-" {
 		return client.ExportReplay(ctx, c.Match, command.Stdout)
 	}
-	if info, err := os.Stat(c.Out); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("--out must name a file, and %s is none", c.Out)
-	}
-	file, err := os.CreateTemp(filepath.Dir(c.Out), ".replay-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(client.ExportReplay(ctx, c.Match, file), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), c.Out)
+	return writeWhole(c.Out, func(to io.Writer) error { return client.ExportReplay(ctx, c.Match, to) })
 }
 
 type replayVerifyCmd struct {

@@ -104,7 +104,7 @@ func TestAnEntrantsTokenOpensOnlyItsOwnTasks(t *testing.T) {
 	_, err = seatlinev1connect.NewSeriesServiceClient(s.API.RPC(two.Tokens["m"])).GetSeries(t.Context(), &pb.GetSeriesRequest{Series: two.ID})
 	require.ErrorContains(t, err, "unauthenticated")
 
-	rotated, err := studio.Benchmarks().RotateEntrantToken(t.Context(), &pb.RotateEntrantTokenRequest{Series: two.ID, Entrant: "m"})
+	rotated, err := studio.Series.RotateEntrantToken(t.Context(), &pb.RotateEntrantTokenRequest{Series: two.ID, Entrant: "m"})
 	require.NoError(t, err)
 	for _, token := range []string{two.Tokens["m"], studio.Key, task.GetToken(), ""} {
 		_, err = newRunner(t, s, token).TakeTask(t.Context(), &pb.TakeTaskRequest{})
@@ -115,7 +115,7 @@ func TestAnEntrantsTokenOpensOnlyItsOwnTasks(t *testing.T) {
 
 	m = newRunner(t, s, rotated.GetToken())
 	agent = m.agent(m.take())
-	_, err = studio.Benchmarks().AbortSeries(t.Context(), &pb.AbortSeriesRequest{Series: two.ID})
+	_, err = studio.Series.AbortSeries(t.Context(), &pb.AbortSeriesRequest{Series: two.ID})
 	require.NoError(t, err)
 	assert.Nil(t, m.take())
 	servicetest.Eventually(t, "an abort ends the task's token", func() bool {

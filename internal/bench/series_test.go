@@ -99,7 +99,7 @@ func TestAPersistentWorldIsPlayedInTimeBoxedEpisodes(t *testing.T) {
 func TestABadSpecIsRefusedWholeAndNothingRuns(t *testing.T) {
 	s, studio := start(t)
 	refusal := func(text string) string {
-		_, err := studio.Benchmarks().CreateSeries(t.Context(), &pb.CreateSeriesRequest{Spec: text})
+		_, err := studio.Series.CreateSeries(t.Context(), &pb.CreateSeriesRequest{Spec: text})
 		require.Error(t, err)
 		return err.Error()
 	}
@@ -112,11 +112,11 @@ func TestABadSpecIsRefusedWholeAndNothingRuns(t *testing.T) {
 	assert.Contains(t, refusal(spec("bots", field, duel+`, "seedRange": {"from": 1, "count": 4000}, "maxTicks": 5`)), "more than 20000 trials")
 	assert.Contains(t, refusal(spec("bots", field, one, `"version": "1"`)), "no simulator")
 
-	listed, err := studio.Benchmarks().ListSeries(t.Context(), &pb.ListSeriesRequest{Game: "tally"})
+	listed, err := studio.Series.ListSeries(t.Context(), &pb.ListSeriesRequest{Game: "tally"})
 	require.NoError(t, err)
 	assert.Empty(t, listed.GetSeries())
 
-	mine, stranger := studio.StartSeries(spec("bots", field, one)), s.Studio("other").Benchmarks()
+	mine, stranger := studio.StartSeries(spec("bots", field, one)), s.Studio("other").Series
 	_, err = stranger.GetSeries(t.Context(), &pb.GetSeriesRequest{Series: mine.ID})
 	require.ErrorContains(t, err, "no such series")
 	_, err = stranger.AbortSeries(t.Context(), &pb.AbortSeriesRequest{Series: mine.ID})
@@ -146,7 +146,7 @@ func TestASmallSeriesDoesNotWaitForAnotherStudiosLongOneWhichCanBeAborted(t *tes
 	assert.Equal(t, 6, read(t, small.StartSeries(spec("bots", bots, duel+`, "seeds": [1, 2, 3], "maxTicks": 2`)).Files()).Counts.Truncated)
 	require.Equal(t, series.Running, long.Get().GetState())
 
-	_, err := hog.Benchmarks().AbortSeries(t.Context(), &pb.AbortSeriesRequest{Series: long.ID})
+	_, err := hog.Series.AbortSeries(t.Context(), &pb.AbortSeriesRequest{Series: long.ID})
 	require.NoError(t, err)
 	played := int(long.Get().GetPlayed())
 	r := read(t, long.Files())

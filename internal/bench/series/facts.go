@@ -16,7 +16,7 @@ const (
 // Dispositions of a trial.
 const (
 	Final = "final"
-	// Truncated was cut off at its tick limit. A side that was still playing has no win, loss or draw.
+	// Truncated was cut off at its tick limit. It counts as nobody's win, loss or draw.
 	Truncated = "truncated"
 	// Failed means that the service, the simulator or the provider failed at every attempt. It has no sides' results.
 	Failed = "failed"

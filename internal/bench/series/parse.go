@@ -16,6 +16,14 @@ import (
 // MaxSpecBytes bounds a spec, with the policies in it.
 const MaxSpecBytes = 6 << 20
 
+// noNullSeed keeps null from being read as 0.
+var noNullSeed = json.UnmarshalFromFunc(func(in *jsontext.Decoder, _ *int64) error {
+	if in.PeekKind() != 'n' {
+		return errors.ErrUnsupported
+	}
+	return errors.Join(in.SkipValue(), errors.New("null"))
+})
+
 // Parse reads a spec's form. [Check] judges its meaning.
 func Parse(text []byte) (spec Spec, err error) {
 	if len(text) > MaxSpecBytes {
@@ -31,7 +39,7 @@ func Parse(text []byte) (spec Spec, err error) {
 		}
 		return spec, invalid("the spec is not JSON in UTF-8: line %d: %v", line, err)
 	}
-	err = json.Unmarshal(value, &spec, json.RejectUnknownMembers(true))
+	err = json.Unmarshal(value, &spec, json.RejectUnknownMembers(true), json.WithUnmarshalers(noNullSeed))
 	wrong, ok := errors.AsType[*json.SemanticError](err)
 	switch {
 	case !ok:
@@ -60,6 +68,8 @@ func path(pointer jsontext.Pointer) string {
 
 func describe(t reflect.Type) string {
 	switch t.Kind() {
+	case reflect.Pointer:
+		return describe(t.Elem())
 	case reflect.String:
 		return "text"
 	case reflect.Bool:

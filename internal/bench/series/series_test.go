@@ -83,6 +83,7 @@ func TestEachMistakeIsNamed(t *testing.T) {
 		"the spec must be an object":                   "[]",
 		"scenarios[0].maxTick is not a member":         edited("maxTicks", "maxTick"),
 		"scenarios[0].seeds[1] must be a whole number": edited("2]", "2.5]"),
+		"scenarios[0].seeds[0] must be a whole number": edited("[1,", "[null,"),
 		"scenarios[0].seeds has 1 twice":               edited("2]", "1]"),
 		"scenarios[0].seeds must each be 0 to":         edited("2]", "9007199254740993]"),
 		"among the practiceSeeds":                      edited("2]", "1000000005]"),

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
-	"github.com/seatline/seatline/gen/seatline/v1/seatlinev1connect"
 	"github.com/seatline/seatline/sdk/go/game"
 )
 
@@ -32,11 +31,6 @@ func (s *Studio) serveJobs(capacity int, def game.Definition) (stop func()) {
 	return cancel
 }
 
-// Benchmarks is the studio's client of SeriesService.
-func (s *Studio) Benchmarks() seatlinev1connect.SeriesServiceClient {
-	return seatlinev1connect.NewSeriesServiceClient(s.service.API.RPC(s.Key))
-}
-
 // Series is one that a test has started.
 type Series struct {
 	ID string
@@ -49,7 +43,7 @@ type Series struct {
 // StartSeries starts a spec that must be accepted. The game needs a simulator: see [Studio.SimulateFull].
 func (s *Studio) StartSeries(spec string) Series {
 	s.t.Helper()
-	created, err := s.Benchmarks().CreateSeries(s.t.Context(), &pb.CreateSeriesRequest{Spec: spec})
+	created, err := s.Series.CreateSeries(s.t.Context(), &pb.CreateSeriesRequest{Spec: spec})
 	require.NoError(s.t, err)
 	return Series{ID: created.GetSeries().GetId(), Tokens: created.GetEntrantTokens(), studio: s}
 }
@@ -57,7 +51,7 @@ func (s *Studio) StartSeries(spec string) Series {
 // Get reads its progress.
 func (s Series) Get() *pb.Series {
 	s.studio.t.Helper()
-	got, err := s.studio.Benchmarks().GetSeries(s.studio.t.Context(), &pb.GetSeriesRequest{Series: s.ID})
+	got, err := s.studio.Series.GetSeries(s.studio.t.Context(), &pb.GetSeriesRequest{Series: s.ID})
 	require.NoError(s.studio.t, err)
 	return got.GetSeries()
 }
@@ -73,7 +67,7 @@ func (s Series) Files() map[string][]byte {
 			return now.GetState() != "running" || now.GetPlayed() > played
 		})
 	}
-	stream, err := s.studio.Benchmarks().ExportSeries(t.Context(), &pb.ExportSeriesRequest{Series: s.ID})
+	stream, err := s.studio.Series.ExportSeries(t.Context(), &pb.ExportSeriesRequest{Series: s.ID})
 	require.NoError(t, err)
 	defer stream.Close()
 	files := map[string][]byte{}
