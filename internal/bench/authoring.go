@@ -17,13 +17,11 @@ import (
 // owner stands for a series' entrant wherever a commander needs one. No player has it.
 func (c *contest) owner(side string) string { return "series:" + c.id + ":" + side }
 
-// plain keeps the game's default mandate out of a series: it is not among the terms, and no owner is there to approve.
-func plain() *pb.Settings { return &pb.Settings{Mandate: &pb.Mandate{}} }
-
 // enrol makes a commander that lives for one task or one trial, and has no credential yet.
 func (s *Service) enrol(ctx context.Context, c *contest, side string, req *pb.CreateCommanderRequest) (string, error) {
 	req.Game, req.Owner, req.Name = c.Terms.Game.ID, c.owner(side), store.NewID("bench")
-	req.Settings = settings.Merge(plain(), req.GetSettings())
+	// The game's default mandate is not among a series' terms, and no owner is there to approve.
+	req.Settings = settings.Merge(&pb.Settings{Mandate: &pb.Mandate{}}, req.GetSettings())
 	commander, err := s.Commanders.Enrol(ctx, c.tenant, req)
 	return commander.GetId(), err
 }

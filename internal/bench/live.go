@@ -131,7 +131,7 @@ func (s *Service) unseat(ctx context.Context, t *trial, task db.SeriesTask) erro
 	_, roles := t.Lineup(task.Entrant).Model()
 	for _, role := range roles {
 		// A conflict means that the match has ended meanwhile.
-		if _, err := s.Lobby.Assign(ctx, t.tenant, t.row.Match, &pb.Assignment{Team: t.teamOf(task.Entrant), Role: role, Kind: matches.Bot, Settings: plain()}); fault.Is(err, fault.Conflict) {
+		if _, err := s.Lobby.Assign(ctx, t.tenant, t.row.Match, &pb.Assignment{Team: t.teamOf(task.Entrant), Role: role, Kind: matches.Bot}); fault.Is(err, fault.Conflict) {
 			break
 		} else if err != nil {
 			return err

@@ -92,8 +92,6 @@ func (s *Service) seat(ctx context.Context, t *trial) error {
 				})
 			}
 			a.Kind, a.Owner, a.Commander = matches.Agent, t.owner(side), models[seat.side]
-		default:
-			a.Settings = settings.Merge(plain(), a.GetSettings())
 		}
 		if err != nil {
 			return err

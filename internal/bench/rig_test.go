@@ -23,6 +23,9 @@ func start(t *testing.T) (*servicetest.Service, *servicetest.Studio) {
 	s := servicetest.Start(t)
 	studio := s.Studio("acme")
 	studio.SimulateFull(servicetest.FullDefinition)
+	// If this reached a series, no author's deploy would ever be approved.
+	_, err := studio.Games.SetDefaultMandate(t.Context(), &pb.SetDefaultMandateRequest{Game: servicetest.GameID, Mandate: &pb.Mandate{Autonomy: "per_move"}})
+	require.NoError(t, err)
 	return s, studio
 }
 

@@ -26,10 +26,8 @@ type seating struct {
 	plan       plan
 	sides      matches.Sides
 
-	// starting is for the seats that have no commander.
-	starting *pb.Settings
-	seated   map[string]*entrant
-	tokens   []*pb.SeatToken
+	seated map[string]*entrant
+	tokens []*pb.SeatToken
 }
 
 // entrant is a commander that is being seated.
@@ -61,23 +59,22 @@ func (s *seating) fill(ctx context.Context, q *db.Queries, a planned) (seat db.C
 	seat = db.CreateSeatParams{
 		Match: s.match, Team: a.GetTeam(), Role: a.GetRole(), Controller: a.GetKind(), Owner: a.GetOwner(), OwnerControl: a.GetOwnerControl(),
 	}
-	if s.starting == nil {
-		if s.starting, err = tenants.Starting(ctx, q, s.manifest); err != nil {
-			return seat, err
-		}
-	}
-	own := settings.Merge(nil, s.starting)
-	if own.GetMandate() != nil && a.GetKind() != matches.Agent {
-		// Only an agent asks for approval, and the log would call a pool's policy supervised.
-		own.Mandate.Autonomy = ""
-	}
+	var own *pb.Settings
 	switch {
 	case a.GetCommander() != "":
 		own, err = s.takeCommander(ctx, q, a, &seat)
 	case a.GetPolicy() != "":
-		seat.PoolEntry, err = &a.Policy, s.checkPoolEntry(ctx, q, a)
+		if seat.PoolEntry, err = &a.Policy, s.checkPoolEntry(ctx, q, a); err == nil {
+			own, err = tenants.Starting(ctx, q, s.manifest)
+		}
+		if own.GetMandate() != nil {
+			// It has no agent to ask for approval, and the log would call it supervised.
+			own.Mandate.Autonomy = ""
+		}
 	case a.GetKind() == matches.Agent:
-		err = s.addGuest(ctx, q, a, &seat)
+		if err = s.addGuest(ctx, q, a, &seat); err == nil {
+			own, err = tenants.Starting(ctx, q, s.manifest)
+		}
 	}
 	if err != nil {
 		return seat, err

@@ -68,7 +68,7 @@ func defaultMandate(t *testing.T, c *consoletest.Console) {
 	given := c.Studio.Commander("Given", func(req *pb.CreateCommanderRequest) { req.Settings = &pb.Settings{Mandate: &pb.Mandate{}} })
 	assert.Equal(t, []string{careful, usual}, []string{words(fresh.GetSettings()), words(given.GetSettings())})
 	seats := c.Studio.Create(old.Seat("red", "lead"), &pb.Assignment{Team: "red", Role: "wing", Kind: "agent", Owner: st.Owner}).GetSeats()
-	assert.Equal(t, []string{usual, careful, `autonomous {"stance":"bold"} bot`},
+	assert.Equal(t, []string{usual, careful, usual},
 		[]string{words(seats[0].GetSettings()), words(seats[1].GetSettings()), words(seats[2].GetSettings())})
 
 	saved.Press("remove", nil)
