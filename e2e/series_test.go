@@ -18,7 +18,7 @@ import (
 const colonySeries = `{"name": "kill", "game": "colony", "track": "bots",
 "entrants": [{"name": "starters", "policies": {
   "steward": {"from": "colony-strategy/steward.js"}, "builder": {"from": "colony-strategy/builder.js"}, "warden": {"from": "colony-strategy/warden.js"}}}],
-"scenarios": [{"name": "game", "seedRange": {"from": 1, "count": 24}, "maxTicks": 200}, {"name": "world", "seeds": [1, 2], "maxTicks": 300, "persistent": true}]}`
+"scenarios": [{"name": "game", "seedRange": {"from": 1, "count": 60}, "maxTicks": 200}, {"name": "world", "seeds": [1, 2], "maxTicks": 300, "persistent": true}]}`
 
 func TestASeriesGivesTheSameResultsWithAWorkerKilledHalfWay(t *testing.T) {
 	t.Parallel()

@@ -57,3 +57,6 @@ INSERT INTO practice_allowances (commander, seed_from, seed_count, max_runs, max
 
 -- name: SpendPracticeAllowance :one
 UPDATE practice_allowances SET runs = runs + 1, ticks = ticks + @ticks WHERE commander = @commander RETURNING *;
+
+-- name: RefundPracticeAllowance :exec
+UPDATE practice_allowances SET runs = runs - 1, ticks = ticks - sqlc.arg(ticks) WHERE commander = @commander;

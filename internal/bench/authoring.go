@@ -78,8 +78,14 @@ func (s *Service) beginAuthoring(ctx context.Context, c *contest, entrant string
 	return false, err
 }
 
+// outages are the endings of an authoring run that are not the model's own.
+var outages = map[string]string{
+	providerUnavailable: "the model's provider was unavailable",
+	versionChanged:      "another version of the game was promoted",
+}
+
 func givenAgain(task db.SeriesTask) bool {
-	return task.Ending == providerUnavailable && task.Attempt < maxFailures
+	return outages[task.Ending] != "" && task.Attempt < maxFailures
 }
 
 // settleAuthoring freezes what an ended task has deployed.
@@ -91,8 +97,8 @@ func (s *Service) settleAuthoring(ctx context.Context, c *contest, task db.Serie
 	progress := db.CountSeriesProgressParams{Series: c.id, Authored: 1}
 	var programs map[string]policyrunner.Program
 	var err error
-	if task.Ending == providerUnavailable {
-		attempt.Failure = "the model's provider was unavailable"
+	if why := outages[task.Ending]; why != "" {
+		attempt.Failure, attempt.Usage = why, map[string]series.Usage{task.Entrant: usageOf(task)}
 	} else if programs, err = s.deployed(ctx, c, task); err != nil {
 		return err
 	}
@@ -147,7 +153,7 @@ func authoring(tasks []db.ListTrialTasksRow, entrant string, run int) series.Aut
 			a.Ending, a.Usage, a.PracticeRuns, a.PracticeTicks = task.Ending, usageOf(task), int(row.PracticeRuns), row.PracticeTicks
 		}
 	}
-	if a.Ending == providerUnavailable {
+	if outages[a.Ending] != "" {
 		a.Ending = series.Failed
 	}
 	return a

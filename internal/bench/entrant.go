@@ -139,7 +139,7 @@ func (s *Service) describeTask(ctx context.Context, c *contest, open db.ListOpen
 		task.Kind, task.Brief = "play", held.playerBrief(roles)
 		if held.takesTurns() {
 			// The service keeps each model's clock. This only bounds the match.
-			task.SecondsLeft = float64(budget.Seconds*len(held.row.Models)) - open.Age
+			task.SecondsLeft = float64(budget.Seconds*len(held.row.Models)) + trialLimit.Seconds() - open.Age
 		}
 	}
 	task.SecondsLeft = max(task.GetSecondsLeft(), math.SmallestNonzeroFloat32)

@@ -19,8 +19,8 @@ import (
 const (
 	// How many of a series' trials can be played at once.
 	hostedLanes, linkedLanes = 16, 64
-	// quantum is the playing time that a tenant earns each time that one of its lanes comes to the front.
-	quantum = time.Second
+	// round is about how long one tenant keeps a worker's slots before the next has them.
+	round = time.Second
 	// A lane that nobody waits behind still goes round again after stint.
 	stint      = 30 * time.Second
 	trialLimit = 30 * time.Minute
@@ -36,6 +36,13 @@ type lane struct {
 
 func (lane) Kind() string { return "series_lane" }
 
+func lanes(hosted bool) int {
+	if hosted {
+		return hostedLanes
+	}
+	return linkedLanes
+}
+
 // launch queues a set of lanes, which takes the place of the last set.
 func (s *Service) launch(ctx context.Context, c *contest) error {
 	launch, err := c.rows().LaunchSeries(ctx, c.id)
@@ -47,11 +54,7 @@ func (s *Service) launch(ctx context.Context, c *contest) error {
 		Args:       lane{Studio: c.tenant.Studio, Env: c.tenant.Env, Series: c.id, Launch: launch},
 		InsertOpts: &river.InsertOpts{Queue: simulation.Queue(c.hosted()), Priority: 2, MaxAttempts: 1},
 	}
-	lanes := linkedLanes
-	if c.hosted() {
-		lanes = hostedLanes
-	}
-	_, err = s.jobs.InsertMany(ctx, slices.Repeat([]river.InsertManyParams{job}, lanes))
+	_, err = s.jobs.InsertMany(ctx, slices.Repeat([]river.InsertManyParams{job}, lanes(c.hosted())))
 	return err
 }
 
@@ -73,7 +76,9 @@ func (*laneWorker) Timeout(*river.Job[lane]) time.Duration { return stint + tria
 // trial takes is charged, and a series in debt gives up its turns until it has earned that back.
 func (l *laneWorker) Work(ctx context.Context, j *river.Job[lane]) error {
 	t := store.Tenant{Studio: j.Args.Studio, Env: j.Args.Env}
-	turn, err := l.worker.Store.For(t).BeginSeriesTurn(ctx, db.BeginSeriesTurnParams{Series: j.Args.Series, Quantum: quantum.Seconds()})
+	hosted := j.Queue == simulation.Queue(true)
+	quantum := round.Seconds() * float64(simulation.Slots(l.worker, hosted)) / float64(lanes(hosted))
+	turn, err := l.worker.Store.For(t).BeginSeriesTurn(ctx, db.BeginSeriesTurnParams{Series: j.Args.Series, Quantum: quantum})
 	if err == nil && (turn.Credit > 0 || !othersWait(ctx, j)) {
 		err = l.play(ctx, t, j)
 	}

@@ -34,6 +34,15 @@ func (t *trial) takesTurns() bool {
 	return len(t.row.Models) > 1 && !t.Scenario(t.plan.Scenario).Realtime
 }
 
+// longest is more than a live trial can take, even if every model uses all of its time.
+func (t *trial) longest(match *pb.Match) time.Duration {
+	seconds := int64(t.Terms.Budget.Seconds * len(t.row.Models))
+	if match.GetClock() == lobby.Realtime {
+		seconds += match.GetMaxTicks() / int64(match.GetTickRate())
+	}
+	return time.Duration(seconds)*time.Second + trialLimit
+}
+
 // runningTrial returns the take that a task is part of, or nil if that is over.
 func (c *contest) runningTrial(ctx context.Context, task db.SeriesTask) (*trial, error) {
 	running, err := c.rows().ListRunningTrials(ctx, c.id)
@@ -72,6 +81,8 @@ func (s *Service) follow(ctx context.Context, t *trial) error {
 	}
 	switch how := match.GetResult().GetDisposition(); {
 	case failure != "":
+	case how == "" && time.Since(t.row.BeganAt) > t.longest(match):
+		failure = "its game stopped moving"
 	case how == "" && !t.row.Taken:
 		return s.open(ctx, t, match)
 	case how == "":
@@ -85,6 +96,10 @@ func (s *Service) follow(ctx context.Context, t *trial) error {
 	}
 	if err := s.dismiss(ctx, t); err != nil {
 		return err
+	}
+	t.wasted = map[string]series.Usage{}
+	for entrant, task := range tasks {
+		t.wasted[entrant] = usageOf(task)
 	}
 	return t.fail(ctx, failure, false)
 }

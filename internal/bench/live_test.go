@@ -63,6 +63,20 @@ func TestALiveModelPlaysAReferenceAndForfeitsIfItStops(t *testing.T) {
 	}
 }
 
+func TestAPolicyThatFailsItsProbeDoesNotHoldALiveTrial(t *testing.T) {
+	s, studio := start(t)
+	live := studio.StartSeries(spec("gauntlet", `{"name": "m", "model": {"name": "model-1", "plays": "live", "roles": ["lead"]}}`, inTurns,
+		`"references": [`+lead("throws", "function think() { throw 1 }")+`], "budget": {"seconds": 600}, "permutations": "none"`))
+	r := newRunner(t, s, live.Tokens["m"])
+	task := r.take()
+	agent := r.agent(task)
+	agent.OK("game_ready", nil)
+	agent.OK("game_act", args{"intents": servicetest.Finish()["intents"], "decision": agent.WaitFor("wake", "turn").Get("decision")})
+	agent.WaitFor("outcome", "win")
+	r.report(task, "done", nil)
+	assert.Equal(t, series.BadPolicy, read(t, live.Files()).Trials[0].Sides[1].Forfeit)
+}
+
 func TestAModelThatStallsSpendsOnlyItsOwnTime(t *testing.T) {
 	s, studio := start(t)
 	live := studio.StartSeries(spec("live", model+`, {"name": "n", "model": {"name": "model-2", "roles": ["lead"]}}`, inTurns,

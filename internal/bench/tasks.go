@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	// providerUnavailable and dismissed are the endings that are not the model's own.
+	// These are the endings that are not the model's own.
 	providerUnavailable = "provider_unavailable"
+	versionChanged      = "version_changed"
 	dismissed           = "dismissed"
 
 	// grace lets a runner end its own task, and so give its whole usage.
@@ -96,6 +97,8 @@ func (s *Service) endTask(ctx context.Context, c *contest, task db.SeriesTask, e
 		if held, err = c.runningTrial(ctx, task); err != nil {
 			return err
 		}
+	} else if ending != dismissed && fault.Is(s.checkPromoted(ctx, c.tenant, c.Terms.Game.ID, c.GameVersion), fault.Conflict) {
+		end.Ending = versionChanged // it was shown another game than it would play
 	}
 	if held != nil && task.Ending == "" {
 		now, err := s.peek(ctx, held, task)

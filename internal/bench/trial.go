@@ -27,6 +27,8 @@ type trial struct {
 	*contest
 	row  db.TakeTrialRow
 	plan series.Trial
+	// wasted is what models used in it, if it fails.
+	wasted map[string]series.Usage
 }
 
 // take returns "no rows" if there is none to play, among the live ones of idle models or among the rest.
@@ -102,7 +104,7 @@ func (t *trial) leave(ctx context.Context, result series.Trial, replay []byte, f
 		if _, err := q.LeaveTrial(ctx, row); err != nil || failure == nil {
 			return err
 		}
-		if err := t.record(ctx, q, series.Attempt{Trial: result.Number, Began: t.row.BeganAt, Failure: *failure, Match: t.row.Match}); err != nil {
+		if err := t.record(ctx, q, series.Attempt{Trial: result.Number, Began: t.row.BeganAt, Failure: *failure, Match: t.row.Match, Usage: t.wasted}); err != nil {
 			return err
 		}
 		_, err := q.CountSeriesProgress(ctx, progress)

@@ -92,7 +92,9 @@ func (m *Match) startIfReady() {
 		m.alarm.ringBy(m.startBy)
 	}
 	for _, s := range m.seats {
-		if s.automated() && (s.deploys.adopting > 0 || !late && s.readiness() != Ready) {
+		// In a job, nobody could come to mend a policy that has failed.
+		hopeless := m.cfg.Job != nil && s.Controller == Policy && s.deploys.trouble != ""
+		if s.automated() && (s.deploys.adopting > 0 || !late && !hopeless && s.readiness() != Ready) {
 			return
 		}
 	}

@@ -77,6 +77,10 @@ func (r *runner) Work(ctx context.Context, j *river.Job[job]) error {
 		if e.Code, e.Message = public.Code, public.Message; public.Code == fault.Internal {
 			w.Log.Error("a practice run failed", "studio", t.Studio, "run", run.ID, "error", err)
 		}
+		if e.Code == fault.Internal || e.Code == fault.GameUnreachable {
+			// A benchmark's author does not pay for our failure, unless this fails too.
+			_ = w.Store.For(t).RefundPracticeAllowance(ctx, db.RefundPracticeAllowanceParams{Commander: run.Commander, Ticks: spec.Ticks})
+		}
 	}
 	defer w.Wake(run.topic())
 	return end(ctx, w.Store, run, e)

@@ -25,18 +25,24 @@ func Queue(hosted bool) string {
 	return linkedQueue
 }
 
+// Slots is how many jobs of a queue a worker runs at once.
+func Slots(w *cluster.Worker, hosted bool) int {
+	cores, perCore := runtime.GOMAXPROCS(0), linkedPerCore
+	if w.Pools.Live {
+		cores, perCore = max(1, cores/2), linkedBesideLive // the rest are for live matches
+	}
+	if hosted {
+		return cores
+	}
+	return perCore * cores
+}
+
 // Work runs the queues' jobs on a batch worker until ctx ends. Workers must have every kind of job, each with
 // its own timeout: River's leader discards a stuck job of a kind that it does not know.
 func Work(ctx context.Context, w *cluster.Worker, workers *river.Workers) error {
-	cores := runtime.GOMAXPROCS(0)
-	linked := linkedPerCore * cores
-	if w.Pools.Live {
-		cores = max(1, cores/2) // the rest are for live matches
-		linked = linkedBesideLive * cores
-	}
 	jobs, err := w.Store.Jobs(river.Config{
 		Workers: workers, Logger: w.Log,
-		Queues:        map[string]river.QueueConfig{hostedQueue: {MaxWorkers: cores}, linkedQueue: {MaxWorkers: linked}},
+		Queues:        map[string]river.QueueConfig{hostedQueue: {MaxWorkers: Slots(w, true)}, linkedQueue: {MaxWorkers: Slots(w, false)}},
 		FetchCooldown: river.FetchCooldownMin, RescueStuckJobsAfter: 10 * time.Minute,
 		// Results are in rows of their own.
 		CompletedJobRetentionPeriod: time.Hour,

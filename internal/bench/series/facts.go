@@ -120,6 +120,8 @@ type Attempt struct {
 	WallMs  int64     `json:"wallMs,omitzero"`
 	// Failure is empty for the one that gave the result.
 	Failure string `json:"failure,omitzero"`
+	// Usage is what a failed one cost, by entrant. It is no part of their results.
+	Usage map[string]Usage `json:"usage,omitempty"`
 	// Match is the stored match of a live trial.
 	Match string `json:"match,omitzero"`
 }

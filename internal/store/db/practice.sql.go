@@ -233,6 +233,20 @@ func (q *Queries) PrunePracticeRuns(ctx context.Context, arg PrunePracticeRunsPa
 	return err
 }
 
+const refundPracticeAllowance = `-- name: RefundPracticeAllowance :exec
+UPDATE practice_allowances SET runs = runs - 1, ticks = ticks - $1 WHERE commander = $2
+`
+
+type RefundPracticeAllowanceParams struct {
+	Ticks     int64
+	Commander string
+}
+
+func (q *Queries) RefundPracticeAllowance(ctx context.Context, arg RefundPracticeAllowanceParams) error {
+	_, err := q.db.Exec(ctx, refundPracticeAllowance, arg.Ticks, arg.Commander)
+	return err
+}
+
 const renewPracticeRun = `-- name: RenewPracticeRun :one
 UPDATE practice_runs SET tick = $1, alive_until = now() + make_interval(secs => $2::float8)
 WHERE id = $3 AND result IS NULL AND alive_until > now()
