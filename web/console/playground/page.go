@@ -82,7 +82,10 @@ func (d Deps) inTest(action func(*console.Visit, table) error) console.Handler {
 		}
 		t, err := d.load(v, v.Param("tool"))
 		if err == nil && t.commander == nil {
-			t.commander, err = d.Lobby.Commanders.Enrol(v.Context(), v.Tenant, &pb.CreateCommanderRequest{Game: v.Game.ID, Owner: owner(v), Name: "Playground"})
+			t.commander, err = d.Lobby.Commanders.Enrol(v.Context(), v.Tenant, &pb.CreateCommanderRequest{
+				Game: v.Game.ID, Owner: owner(v), Name: "Playground",
+				Settings: &pb.Settings{Mandate: &pb.Mandate{}}, // not the game's default, which may need an owner to approve
+			})
 		}
 		if err != nil {
 			return err
