@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"net"
@@ -115,7 +114,9 @@ func (a API) Run(ctx context.Context) error {
 		},
 	}
 	r.mux.Use(clientAddress(a.TrustedProxies))
-	if err := cmp.Or(r.startMatchLog(), r.startLadders(), r.startBench()); err != nil {
+	r.startMatchLog()
+	r.startLadders()
+	if err := r.startBench(); err != nil {
 		return err
 	}
 	r.mountAgents()

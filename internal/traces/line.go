@@ -13,7 +13,10 @@ import (
 type Line = matches.Note
 
 // The two ends of every trace.
-var Start, End = matches.Place{}, matches.Place{Entry: matches.OnEntry}
+var (
+	Start = matches.Place{}
+	End   = matches.Place{Entry: matches.OnEntry}
+)
 
 const (
 	// digestLine is in a trace only when it is asked for.

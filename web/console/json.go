@@ -6,7 +6,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/proto"
 )
 
 // Marshal writes the API's messages as the API does, wherever they are in a value.
@@ -14,7 +13,7 @@ func Marshal(value any) ([]byte, error) {
 	return json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), asProtoJSON)
 }
 
-var asProtoJSON = json.WithMarshalers(json.MarshalFunc(func(m proto.Message) ([]byte, error) { return protojson.Marshal(m) }))
+var asProtoJSON = json.WithMarshalers(json.MarshalFunc(protojson.Marshal))
 
 // JSON writes a value.
 func (v *Visit) JSON(value any) error { return v.writeJSON(http.StatusOK, value) }

@@ -105,7 +105,7 @@ func (v *Visit) record(action string, h Handler) error {
 		return cmp.Or(unshown, v.problem)
 	})
 	if unshown == nil && v.problem != nil {
-		return nil
+		return nil //nolint:nilerr // The page has shown it.
 	}
 	return err
 }

@@ -60,7 +60,7 @@ func follow(t *testing.T, v *webtest.Visitor, to string) (until func(string)) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, to, nil)
 	require.NoError(t, err)
 	req.Header.Set("Accept", "text/event-stream")
-	res, err := v.Client.Do(req) //nolint:bodyclose // closed with the test
+	res, err := v.Client.Do(req)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = res.Body.Close() })
 	lines := bufio.NewScanner(res.Body)

@@ -101,7 +101,7 @@ func (v *Visit) watchAccess(events *Events) error {
 			break
 		}
 	}
-	return nil
+	return nil //nolint:nilerr // A write fails when the visitor has gone.
 }
 
 // Rest waits, and reports whether a stream should go on.

@@ -26,7 +26,9 @@ func (s *Studio) serveJobs(capacity int, def game.Definition) (stop func()) {
 	require.NoError(s.t, err)
 	ctx, cancel := context.WithCancel(s.t.Context())
 	var serving sync.WaitGroup
-	serving.Go(func() { _ = s.Client.Simulate(ctx, game.SimulatorConfig{Game: GameID, Version: FullVersion, Capacity: capacity}, def) })
+	serving.Go(func() {
+		_ = s.Client.Simulate(ctx, game.SimulatorConfig{Game: GameID, Version: FullVersion, Capacity: capacity}, def)
+	})
 	s.t.Cleanup(serving.Wait)
 	return cancel
 }

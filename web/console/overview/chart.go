@@ -21,7 +21,9 @@ type measure struct {
 	figure, aside func(matches.Counts) string
 }
 
-func (m measure) tell(c matches.Counts) string { return strings.TrimSuffix(m.figure(c)+", "+m.aside(c), ", ") }
+func (m measure) tell(c matches.Counts) string {
+	return strings.TrimSuffix(m.figure(c)+", "+m.aside(c), ", ")
+}
 
 func counting(id, title string, of func(matches.Counts) int64) measure {
 	figure := func(c matches.Counts) string { return console.Count(of(c)) }

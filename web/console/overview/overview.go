@@ -68,7 +68,7 @@ func sumUp(pulses []matches.Pulse, complete bool) live {
 		}
 		rest = append(rest, p)
 	}
-	l.pulses = append(down, rest...)
+	l.pulses = slices.Concat(down, rest)
 	slices.Sort(l.trips)
 	return l
 }
