@@ -14,6 +14,7 @@ import (
 	"github.com/seatline/seatline/internal/hosted"
 	"github.com/seatline/seatline/internal/lobby"
 	"github.com/seatline/seatline/internal/replay"
+	"github.com/seatline/seatline/internal/turns"
 	"github.com/seatline/seatline/sdk/go/game"
 )
 
@@ -21,6 +22,8 @@ import (
 var (
 	cores    = semaphore.NewWeighted(int64(max(1, runtime.GOMAXPROCS(0)/2)))
 	scrubber game.Scrubber
+	// coreTurns keeps a studio to one place in the queue for cores.
+	coreTurns turns.Lines
 )
 
 // hostedScrub has a scrub as protobuf. Its answer is a window as protobuf.
@@ -38,6 +41,11 @@ var playHosted = cluster.Define("scrub", func(ctx context.Context, w *cluster.Wo
 	if err != nil {
 		return nil, err
 	}
+	done, err := coreTurns.Take(ctx, at.Tenant.Studio, 1)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	module, err := w.Tenants.Module(ctx, at.Tenant, req.Game, req.Version)
 	if err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ const (
 const (
 	Shown   = "shown"
 	Waiting = "waiting" // nothing has come for this perspective
-	Lacking = "lacking" // the game has neither a debug view nor an observer's
+	Lacking = "lacking" // the game has no observer's view, and no debug view that may be asked for
 	Asleep  = "asleep"
 	Ended   = "ended"
 )
@@ -42,6 +42,8 @@ type Sight struct {
 // Follow sends each change of a perspective until it has sent Ended or Lacking, ctx ends, or a call fails.
 func (s *Service) Follow(ctx context.Context, sub *Subject, send func(Sight) error) error {
 	f := &follower{Subject: sub, router: s.Router, at: cluster.Address{Tenant: sub.Tenant, Match: sub.Match.GetId()}}
+	// A module that runs out of fuel or memory in debugView fails its match, and looking must change nothing.
+	f.lacking = sub.Match.GetHosted()
 	look, every := f.god, viewEvery
 	if sub.Role != "" {
 		look, every = f.seat, seatEvery

@@ -15,6 +15,7 @@ import (
 	"github.com/seatline/seatline/internal/fault"
 	"github.com/seatline/seatline/internal/lobby"
 	"github.com/seatline/seatline/internal/simulation"
+	"github.com/seatline/seatline/internal/turns"
 	"github.com/seatline/seatline/sdk/go/game"
 )
 
@@ -37,7 +38,7 @@ type Service struct {
 	// OfferFor is how long a studio's simulators have to take a request. Default: 5 s.
 	OfferFor time.Duration
 
-	turns turns
+	turns turns.Lines
 }
 
 // Window renders some ticks of the subject's replay. It leaves out those that the replay lacks, and may end early to stay small.
@@ -85,7 +86,7 @@ func (s *Service) play(ctx context.Context, sub *Subject, scrub *pb.Scrub) (*pb.
 	if err != nil {
 		return nil, err
 	}
-	done, err := s.turns.take(ctx, sub.Tenant.Studio)
+	done, err := s.turns.Take(ctx, sub.Tenant.Studio, windowsAtOnce)
 	if err != nil {
 		return nil, err
 	}

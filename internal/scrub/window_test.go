@@ -136,7 +136,7 @@ func TestAHostedWorldIsWatchedAndScrubbedOverWhatIsKept(t *testing.T) {
 	})
 	require.NoError(t, err)
 	id := created.GetMatch().GetId()
-	assert.Regexp(t, `^\{"(tick|debugViewError)":`, string(r.follow(id, "").next(scrub.Shown).Data))
+	r.follow(id, "").next(scrub.Lacking) // It has no observer view, and the live game is not asked for its debug view.
 	r.stored(id, 25)
 	_, err = r.Matches.AbortMatch(t.Context(), &pb.AbortMatchRequest{Match: id})
 	require.NoError(t, err)

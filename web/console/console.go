@@ -13,6 +13,7 @@ import (
 	"github.com/seatline/seatline/internal/operators"
 	"github.com/seatline/seatline/internal/signin"
 	"github.com/seatline/seatline/internal/tenants"
+	"github.com/seatline/seatline/internal/turns"
 	"github.com/seatline/seatline/web"
 )
 
@@ -56,6 +57,7 @@ type Console struct {
 	router  chi.Router
 	origin  *web.Origin
 	streams web.Streams
+	uploads turns.Lines
 	routes  []Route
 }
 

@@ -17,6 +17,9 @@ import (
 // Each action adds to the audit trail for good.
 const actionsPerSecond, actionBurst = 20, 200
 
+// uploadsAtOnce is each studio's, since an upload is in memory until its handler returns.
+const uploadsAtOnce = 2
+
 // Section is one entry of the navigation, and the paths under it. Paths are chi's patterns, with no
 // leading slash. Several packages may mount under one section's name.
 type Section struct {
@@ -58,6 +61,11 @@ func (s *Section) Upload(pattern, verb string, limit int64, h Handler) {
 			return fault.New(fault.RateLimited, "an operator can make %d changes a second; try again in a moment", actionsPerSecond)
 		}
 		if limit > 0 {
+			done, ok := s.console.uploads.Try(v.Tenant.Studio, uploadsAtOnce)
+			if !ok {
+				return fault.New(fault.RateLimited, "a studio can send %d uploads at once; try again when one has finished", uploadsAtOnce)
+			}
+			defer done()
 			if err := v.ReadFiles(limit); err != nil {
 				return err
 			}

@@ -4,6 +4,7 @@ package webtest
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 )
@@ -122,13 +124,41 @@ func (b *Browser) Go(url string) int {
 // Follow clicks a link or a form's button, and returns the status of the next page.
 func (b *Browser) Follow(selector string) int {
 	b.t.Helper()
-	return b.Load(chromedp.Click(chromedp.CSS(selector)))
+	return b.Load(click(selector))
 }
 
 // Click is for what stays on the page.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
+	Run(b, click(selector))
+}
+
+// Mouse clicks the middle of an element with the pointer, for a control that cares where.
+func (b *Browser) Mouse(selector string) {
+	b.t.Helper()
 	Run(b, chromedp.Click(chromedp.CSS(selector)))
+}
+
+// click finds the element and clicks it in one step of the page, so a live region that moves or replaces it cannot make it miss.
+func click(selector string) chromedp.Action[chromedp.Void] {
+	params := runtime.EvaluateParams{UserGesture: new(true), Expression: fmt.Sprintf(`((target) => {
+		if (!target?.checkVisibility({ visibilityProperty: true }) || target.disabled) return "";
+		target.focus();
+		target.click();
+	})(document.querySelector(%q))`, selector)}
+	return func(ctx context.Context, _ *chromedp.Target) (none chromedp.Void, _ error) {
+		for {
+			answer, err := chromedp.Call(ctx, runtime.Evaluate, params)
+			if err != nil {
+				return none, fmt.Errorf("clicking %s: %w", selector, err)
+			} else if answer.ExceptionDetails != nil {
+				return none, fmt.Errorf("clicking %s: %s", selector, answer.ExceptionDetails.Text)
+			} else if answer.Result.Type == "undefined" {
+				return none, nil
+			}
+			time.Sleep(20 * time.Millisecond)
+		}
+	}
 }
 
 // Type replaces what a field holds.

@@ -11,6 +11,7 @@ import (
 	"github.com/seatline/seatline/internal/bench/series"
 	"github.com/seatline/seatline/internal/bench/uploads"
 	"github.com/seatline/seatline/internal/store"
+	"github.com/seatline/seatline/internal/turns"
 	"github.com/seatline/seatline/web"
 	"github.com/seatline/seatline/web/console"
 )
@@ -32,12 +33,15 @@ type section struct {
 	// Results never change, and a large series takes a second to compute. One at a time is, so that agents' calls keep a core.
 	reports   *lru.Cache[reportKey, *report]
 	computing *semaphore.Weighted
+	turns     turns.Lines
+	interims  *lru.Cache[reportKey, standingsAt]
 }
 
 // Mount adds the section.
 func Mount(c *console.Console, benchmarks *service.Service, st *store.Store) {
 	s := &section{series: benchmarks, store: st, computing: semaphore.NewWeighted(1)}
 	s.reports, _ = lru.New[reportKey, *report](keptLast) // the size is positive
+	s.interims, _ = lru.New[reportKey, standingsAt](keptLast)
 	at := c.Section(name, web.NewAsset("bench.css", files, "assets/bench.css"), web.NewAsset("bench.js", files, "assets/bench.js"))
 	at.Get("", s.list)
 	at.Get("new", s.editor)

@@ -1,8 +1,6 @@
 package bench
 
 import (
-	"context"
-
 	"github.com/seatline/seatline/internal/bench/results"
 	"github.com/seatline/seatline/internal/bench/series"
 	"github.com/seatline/seatline/internal/store"
@@ -26,9 +24,14 @@ type reportKey struct {
 	id     string
 }
 
-// alone waits for its turn to do heavy work.
-func (s *section) alone(ctx context.Context, work func() error) error {
-	if err := s.computing.Acquire(ctx, 1); err != nil {
+// alone waits for its turn to do heavy work. A studio has one place in the queue.
+func (s *section) alone(v *console.Visit, work func() error) error {
+	done, err := s.turns.Take(v.Context(), v.Tenant.Studio, 1)
+	if err != nil {
+		return err
+	}
+	defer done()
+	if err := s.computing.Acquire(v.Context(), 1); err != nil {
 		return err
 	}
 	defer s.computing.Release(1)
@@ -41,7 +44,7 @@ func (s *section) report(v *console.Visit, id string, compute func() (*report, e
 	if r, kept := s.reports.Get(key); kept {
 		return r, nil
 	}
-	err = s.alone(v.Context(), func() (err error) {
+	err = s.alone(v, func() (err error) {
 		if r, _ = s.reports.Get(key); r != nil {
 			return nil
 		}

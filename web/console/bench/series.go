@@ -10,12 +10,18 @@ import (
 	"github.com/seatline/seatline/web/console"
 )
 
-// maxInterim is the most trials for which the standings are computed at each refresh.
+// maxInterim is the most trials for which the standings are computed while the series runs.
 const maxInterim = 500
 
 // running is what a page shows of a series that has not ended.
 type running struct {
 	models    []string
+	standings *results.Section
+}
+
+// standingsAt holds until another trial is played.
+type standingsAt struct {
+	played    int64
 	standings *results.Section
 }
 
@@ -74,6 +80,11 @@ func (s *section) interim(v *console.Visit, found *pb.Series) (sofar running, er
 	if err != nil || found.GetPlayed() == 0 || found.GetTrials() > maxInterim {
 		return sofar, err
 	}
+	key, played := reportKey{v.Tenant, found.GetId()}, int64(found.GetPlayed())
+	if kept, _ := s.interims.Get(key); kept.played == played {
+		sofar.standings = kept.standings
+		return sofar, nil
+	}
 	facts, err := s.series.Facts(v.Context(), v.Tenant, found.GetId())
 	if err != nil {
 		return sofar, err
@@ -82,6 +93,7 @@ func (s *section) interim(v *console.Visit, found *pb.Series) (sofar running, er
 	if err == nil {
 		sofar.standings = new(computed.StandingsSection())
 		sofar.standings.Title = "Standings so far"
+		s.interims.Add(key, standingsAt{played, sofar.standings})
 	}
 	return sofar, err
 }

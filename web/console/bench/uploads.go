@@ -30,7 +30,7 @@ func (s *section) upload(v *console.Visit) error {
 	var id string
 	data, err := postedResults(v)
 	if err == nil {
-		err = s.alone(v.Context(), func() (err error) {
+		err = s.alone(v, func() (err error) {
 			id, err = s.shelf(v).Add(v.Context(), data)
 			return err
 		})
@@ -90,7 +90,7 @@ func (s *section) deleteUpload(v *console.Visit) error {
 
 func (s *section) exportUpload(v *console.Visit, _ bool, send func(string, io.Reader) error) error {
 	var files []results.File
-	err := s.alone(v.Context(), func() error {
+	err := s.alone(v, func() error {
 		computed, err := s.shelf(v).Get(v.Context(), v.Param("upload"))
 		if err == nil {
 			files, err = computed.Files()

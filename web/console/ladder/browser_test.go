@@ -13,6 +13,7 @@ import (
 	"github.com/seatline/seatline/internal/ladders/ladderstest"
 	"github.com/seatline/seatline/internal/matchlog/entry"
 	"github.com/seatline/seatline/internal/operators"
+	st "github.com/seatline/seatline/internal/service/servicetest"
 	"github.com/seatline/seatline/web/console/consoletest"
 	"github.com/seatline/seatline/web/webtest"
 )
@@ -52,6 +53,9 @@ func TestInABrowser(t *testing.T) {
 	entrants[2] = r.published(entrants[2])
 	r.add(season(entrants)...)
 	b.WaitFor("#rung-" + entrants[0]) // with no reload
+	st.Eventually(t, "the log is counted", func() bool {
+		return !webtest.Eval[bool](b, `document.body.textContent.includes("Counting the log")`)
+	})
 	look("ladder")
 
 	b.Follow("#rung-" + entrants[2] + " .entrant")

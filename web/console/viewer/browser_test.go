@@ -110,7 +110,8 @@ func (o operator) watchTally() (page string) {
 		made, err := st.FullDefinition.New(setup)
 		return markedTally{made.(viewed)}, err
 	}})
-	o.Click("#retry")
+	// A request can come before the simulator listens.
+	o.until(`document.getElementById("trouble").hidden ? document.getElementById("viewer").dataset.tick : document.getElementById("retry").click()`)
 	o.at(0)
 	o.until(`document.getElementById("slider").max > ` + webtest.Eval[string](o.Browser, `document.getElementById("slider").max`))
 
@@ -146,7 +147,7 @@ func (o operator) scrubTally(page string) {
 	o.Follow(`[title="Side red"]`)
 	o.at(added)
 	o.reads("#changes", "score 0 → 5")
-	o.Click("#slider") // its middle
+	o.Mouse("#slider") // its middle
 	o.until(fmt.Sprintf(`Math.abs(document.getElementById("viewer").dataset.tick - %d) < %d`, last/2, 2+last/20))
 	o.Click(`[data-key="End"]`)
 	o.Click(`[data-key="ArrowLeft"]`)

@@ -34,6 +34,10 @@ var (
 )
 
 func (w viewer) frame(v *console.Visit) error {
+	// As a whole page, a renderer could pass for the console and navigate away with what is typed. Scripts send no such header.
+	if dest := v.R.Header.Get("Sec-Fetch-Dest"); dest != "iframe" && dest != "" {
+		return fault.New(fault.NotFound, "a renderer is shown only inside a match's View and Replay tabs")
+	}
 	if _, err := w.open(v); err != nil {
 		return err
 	}

@@ -61,10 +61,8 @@ func (o operator) containRenderers(match string) {
 	fails("function render( {", "SyntaxError")
 	fails("function draw() {}", "render is not defined")
 
-	// Opened by itself, it has only the header to hold it.
 	setRenderer(o.t, o.c, `function render() {}`)
-	o.Go(o.c.URL(match + "/renderer"))
-	assert.Equal(o.t, "null", webtest.Eval[string](o.Browser, "origin"))
+	assert.Equal(o.t, http.StatusNotFound, o.Go(o.c.URL(match+"/renderer")), "it is never a page of its own")
 	assert.Zero(o.t, requests.Load())
 	o.Go(outside.URL)
 	assert.Positive(o.t, requests.Load(), "the browser can reach the server, so the count above could have risen")

@@ -23,6 +23,12 @@ function changeRow({ path, before, after }) {
   return make("li", "", make("span", "path", clip(pathText(path), MAX_VALUE)), " ", make("span", "muted", ...values));
 }
 
+function fallback() {
+  return "hosted" in page && element("freeze")
+    ? "This is the observer view, since a live hosted match is never asked for its debug view. The Replay tab has the debug view."
+    : "This game has sent no debug view, so this is its observer view. Add debugView to its adapter to see more.";
+}
+
 // before is the tick to compare with, if there is one.
 export function show({ source, tick, data, matchData }, before) {
   const changes = before ? diff(before.data, data) : [], listed = changes.slice(0, MAX_CHANGES);
@@ -32,7 +38,7 @@ export function show({ source, tick, data, matchData }, before) {
   element("stage").hidden = false;
   page.tick = tick;
   say("changes-title", before ? `Changed since tick ${count(before.tick)}` : "Changed");
-  say("fallback", source === "observer" ? "This game has sent no debug view, so this is its observer view. Add debugView to its adapter to see more." : "");
+  say("fallback", source === "observer" ? fallback() : "");
   fill("changes", rows);
   showTree(data, listed);
   showPicture({ source, tick, data, matchData, team: page.team, role: page.role, version: page.version });
