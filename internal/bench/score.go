@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
@@ -11,7 +12,7 @@ import (
 	"github.com/seatline/seatline/internal/matches"
 )
 
-// A longer report is left out of the results, which hold those of thousands of trials.
+// The results hold the reports of thousands of trials, so a longer one is cut down.
 const maxReportBytes = 8 << 10
 
 // score gives a trial its result. Its sides may have forfeits already.
@@ -51,16 +52,44 @@ func addTeams(side *series.Side, teams []*pb.TeamOutcome) {
 			continue
 		}
 		best, side.Rank = min(best, slices.Index(order, team.GetOutcome())), int(team.GetRank())
-		if report := team.GetReport(); report != "" && len(report) <= maxReportBytes {
+		if report := fitReport(jsontext.Value(team.GetReport())); len(report) > 0 {
 			if side.Reports == nil {
 				side.Reports = map[string]jsontext.Value{}
 			}
-			side.Reports[team.GetTeam()] = jsontext.Value(report)
+			side.Reports[team.GetTeam()] = report
 		}
 	}
 	if side.Outcome = order[best]; side.Outcome == matches.Running {
 		side.Outcome = series.Truncated
 	}
+}
+
+// fitReport drops a long report's lists, which give no numbers. If that is not enough, it counts as missing.
+func fitReport(report jsontext.Value) jsontext.Value {
+	if len(report) > maxReportBytes {
+		report = withoutLists(report)
+	}
+	if len(report) > maxReportBytes {
+		return nil
+	}
+	return report
+}
+
+func withoutLists(value jsontext.Value) jsontext.Value {
+	var fields map[string]jsontext.Value
+	if value.Kind() != '{' || json.Unmarshal(value, &fields) != nil {
+		return value
+	}
+	for name, field := range fields {
+		if fields[name] = withoutLists(field); field.Kind() == '[' {
+			delete(fields, name)
+		}
+	}
+	short, err := json.Marshal(fields, json.Deterministic(true))
+	if err != nil {
+		return value
+	}
+	return short
 }
 
 // applyForfeits puts those sides last, whatever their bots made of the match. If that leaves one side, it has won.

@@ -52,7 +52,7 @@ func (s *Service) Amend(ctx context.Context, t store.Tenant, match string, patch
 		case next == standing.Verdict:
 			return "", nil, nil
 		case next.Rated && !first.Result.Ratable():
-			return "", nil, fault.New(fault.Conflict, "the match can never be rated: one owner played opposing sides, or a client attested it")
+			return "", nil, fault.New(fault.Conflict, "the match can never be rated: one owner played opposing sides, a client attested it, or it was a benchmark's or a playground's")
 		case len(rows)-first.Result.Parts >= maxAmendments:
 			return "", nil, fault.New(fault.QuotaExceeded, "a match's verdict can be amended %d times", maxAmendments)
 		}

@@ -1,6 +1,7 @@
 package matchlog
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -49,9 +50,11 @@ func (s *Service) draft(ctx context.Context, t store.Tenant, id string) (game st
 		Game: row.Game, GameVersion: row.Version, SurfaceHash: version.Hash, Clock: row.Clock, SameOwnerOpposed: row.SameOwnerOpposed,
 		Ending: match.GetResult().GetDisposition(), EndedAt: store.Value(row.EndedAt).UTC().Truncate(time.Second),
 		Ticks: match.GetResult().GetTicks(), AttestedBy: match.GetResult().GetAttestedBy(),
+		Trial:      match.GetMaxTicks() > 0,
 		Incomplete: snapshot.Incomplete || snapshot.Tick > 0 && slices.ContainsFunc(snapshot.Tallies, unrecorded),
 	}
-	entrants := lineup{match.GetResult().GetTeams(), matches.SidesOf(match.GetAlliances()), tenures}.entrants(shared)
+	sides := matches.SidesOf(match.GetAlliances())
+	entrants := lineup{match.GetResult().GetTeams(), sides, tenures}.entrants(shared)
 	if len(entrants) == 0 {
 		return row.Game, nil, nil
 	}
@@ -60,16 +63,25 @@ func (s *Service) draft(ctx context.Context, t store.Tenant, id string) (game st
 		return "", nil, err
 	}
 	verdict := patched(entry.Verdict{Rated: true, Pool: entry.DefaultPool, Weight: 1}, match.GetVerdict())
+	firstTeam, selfPlay := map[string]string{}, false
 	for _, e := range entrants {
 		facts, err := q.GetPrivateFacts(ctx, e.commander)
 		if err != nil {
 			return "", nil, err
+		}
+		// The lobby knows only the owner that a pool seat was given, who need not be its publisher.
+		for _, seat := range e.Seats {
+			firstTeam[facts.Owner] = cmp.Or(firstTeam[facts.Owner], seat.Team)
+			selfPlay = selfPlay || facts.Owner != "" && sides.Opposed(seat.Team, firstTeam[facts.Owner])
 		}
 		e.Replay = hex.EncodeToString(digest.Sum(nil))
 		drafts = append(drafts, Draft{
 			entry.Row{Match: id, Verdict: verdict, Result: &e.Result},
 			entry.Private{Owner: facts.Owner, Name: facts.Name, Harness: facts.Harness, Model: facts.Model},
 		})
+	}
+	for _, e := range entrants {
+		e.SameOwnerOpposed = e.SameOwnerOpposed || selfPlay
 	}
 	return row.Game, drafts, nil
 }

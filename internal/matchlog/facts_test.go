@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"testing"
 
+	"connectrpc.com/connect/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -169,4 +170,26 @@ func TestAPoolEntryAgainstItselfIsSelfPlay(t *testing.T) {
 	assert.Equal(t, w.Logged(warmUp.ID())[0].Result.Seats[0].Policies, got.Seats[1].Policies)
 	assert.Len(t, got.Seats[1].Policies, 1)
 	assert.Contains(t, string(rows[0].Sealed), servicetest.Owner, "its publisher's")
+
+	for owner, self := range map[string]bool{servicetest.Owner: true, "cy": false} {
+		match := w.Create(w.commander(owner).Seat("red", "lead"), &pb.Assignment{Team: "blue", Role: "lead", Kind: "policy", Owner: "bob", Policy: id}).GetId()
+		ok(t, w.Matches.AbortMatch, &pb.AbortMatchRequest{Match: match})
+		rows := w.Logged(match)
+		require.Len(t, rows, 2)
+		for _, row := range rows {
+			assert.Equal(t, []bool{self, !self}, []bool{row.Result.SameOwnerOpposed, row.Verdict.Rated}, "%s against the pool entry", owner)
+		}
+	}
+}
+
+func TestATrialCanNeverBeRated(t *testing.T) {
+	w := start(t)
+	match, err := w.service.MatchLog().Lobby.CreateTrial(t.Context(), w.Tenant, &pb.CreateMatchRequest{
+		Game: servicetest.GameID, Assignments: []*pb.Assignment{w.commander("ann").Seat("red", "lead")},
+	}, "{}", 10)
+	require.NoError(t, err)
+	ok(t, w.Matches.AbortMatch, &pb.AbortMatchRequest{Match: match.GetId()})
+	assert.True(t, w.Logged(match.GetId())[0].Result.Trial)
+	refused(t, w.Logs().AmendVerdict, &pb.AmendVerdictRequest{Match: match.GetId(), Verdict: &pb.Verdict{Rated: new(true)}}, connect.CodeFailedPrecondition, "never be rated")
+	assert.EqualValues(t, 1, w.verify(nil).Entries)
 }

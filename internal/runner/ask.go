@@ -16,7 +16,11 @@ func (c *conversation) ask(ctx context.Context) (*model.Reply, error) {
 	for failures := 0; ctx.Err() == nil; {
 		reply, err := c.attempt(ctx)
 		failure, ok := errors.AsType[*model.Error](err)
+		stopped, _ := errors.AsType[*stop](err)
 		switch {
+		case failures > 0 && stopped != nil && stopped.ending == Budget:
+			// Failed calls are charged too, and what the provider wasted is not the model's forfeit.
+			return nil, &stop{Unavailable, "after the provider's failures, " + stopped.reason}
 		case !ok, ctx.Err() != nil, failure.Kind == model.Setup:
 			return reply, err
 		case failure.Kind == model.TooLong:

@@ -55,6 +55,17 @@ func TestUnknownUsageIsNeverZero(t *testing.T) {
 	assert.Equal(t, 1, r.said("The provider did not say"))
 }
 
+func TestAProvidersFailuresAreNotTheModelsBudget(t *testing.T) {
+	r := start(t)
+	r.MaxOutput = 10_000
+	r.model(func(context.Context, model.Request) (*model.Reply, error) {
+		return &model.Reply{}, &model.Error{Kind: model.Passing, Message: "the stream was cut"}
+	})
+	summary := r.run(runner.Job{Limits: runner.Limits{Tokens: 25_000}})()
+	assert.Equal(t, runner.Unavailable, summary.Ending)
+	assert.Contains(t, summary.Reason, "limit on tokens")
+}
+
 func TestTimeAndInterruption(t *testing.T) {
 	r := start(t)
 	r.turns(ready, wait)

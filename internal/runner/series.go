@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,11 +40,16 @@ func (r Runner) Serve(ctx context.Context, series Series) error {
 			return err
 		}
 		job, game, err := r.accept(task, series.Service, desk.origin)
-		if spent.Time = time.Since(began); err == nil {
-			err = series.Limits.cover(spent, job.Limits)
-		}
 		if err != nil {
 			return fmt.Errorf("%w; the task stays open", err)
+		}
+		spent.Time = time.Since(began)
+		if err := series.Limits.cover(spent, job.Limits); err != nil {
+			// Left open, it would run out of time, and that would be the model's result.
+			if _, failed := desk.report(ctx, task.GetId(), *cmp.Or(job.earlier, &Usage{}), Unavailable); failed != nil {
+				return fmt.Errorf("%w, and it could not be given back: %w", err, failed)
+			}
+			return fmt.Errorf("%w, so it was given back", err)
 		}
 		r.say("Task %s: %s.", task.GetId(), task.GetKind())
 		summary, err := r.do(ctx, desk, task.GetId(), game, job)
@@ -58,6 +64,12 @@ func (r Runner) Serve(ctx context.Context, series Series) error {
 			return errors.New("the game has refused the task's token twice; does another runner have this entrant's?")
 		case err != nil:
 			return fmt.Errorf("%w; the task stays open", err)
+		case ctx.Err() == nil:
+			// Taking a task starts its clock, and a series' tasks all have one budget.
+			spent.Time = time.Since(began)
+			if err := series.Limits.cover(spent, job.Limits); err != nil {
+				return fmt.Errorf("%w, so no more were asked for", err)
+			}
 		}
 	}
 	return ctx.Err()

@@ -87,13 +87,26 @@ func TestATaskThatIsNotTheRunnersStaysOpen(t *testing.T) {
 		"not the origin":          func(task *pb.Task) { task.McpUrl = elsewhere.URL },
 		"needs --price-input":     func(task *pb.Task) { task.MaxCostUsd = 1 },
 		`kind "dance"`:            func(task *pb.Task) { task.Kind = "dance" },
-		"could pass --max-tokens": func(task *pb.Task) { task.MaxTokens = 50_001 },
 	} {
 		d, _, err := r.serve(runner.Limits{Tokens: 50_000}, func(task *pb.Task, _ *desk) { edit(task) })
 		assert.ErrorContains(t, err, want)
 		assert.Empty(t, d.reports)
 	}
 	assert.Empty(t, r.asked)
+}
+
+func TestTheOperatorsLimitsLeaveNoTaskOpen(t *testing.T) {
+	r := start(t)
+	r.turns(deploy, "")
+	d, _, err := r.serve(runner.Limits{Tokens: 50_000}, func(task *pb.Task, _ *desk) { task.MaxTokens = 50_001 })
+	require.EqualError(t, err, "the next task could pass --max-tokens, so it was given back")
+	require.Len(t, d.reports, 1)
+	assert.Equal(t, "provider_unavailable", d.reports[0].GetEnding())
+	assert.Empty(t, r.asked)
+
+	d, _, err = r.serve(runner.Limits{Tokens: 50_000}, func(task *pb.Task, d *desk) { task.MaxTokens, d.tasks = 50_000, append(d.tasks, task) })
+	require.EqualError(t, err, "the next task could pass --max-tokens, so no more were asked for")
+	assert.Len(t, d.tasks, 1)
 }
 
 func TestATasksEndings(t *testing.T) {

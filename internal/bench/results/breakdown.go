@@ -28,6 +28,8 @@ type Spread struct {
 	Entrant string `json:"entrant"`
 	Metric  string `json:"metric"`
 	Distribution
+	// Missing is as in Number, for a number of the reports.
+	Missing int `json:"missing,omitzero"`
 }
 
 type runKey struct {
@@ -87,7 +89,7 @@ func (r *Results) breakDown() {
 			}
 		}
 		if len(scores) > 0 {
-			r.Spreads = append(r.Spreads, Spread{s.Entrant, "score", describe(scores)})
+			r.Spreads = append(r.Spreads, Spread{s.Entrant, "score", describe(scores), 0})
 		}
 	}
 }

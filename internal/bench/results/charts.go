@@ -85,6 +85,9 @@ func (s *Summary) numberCharts() (charts []Chart) {
 		return nil
 	}
 	for _, n := range s.Numbers {
+		if n.Missing > 0 {
+			continue // a partial mean must not be drawn ahead of a whole one
+		}
 		title := strings.TrimPrefix(n.Metric, reportPrefix) + ": mean and range"
 		if len(charts) == 0 || charts[len(charts)-1].title != title {
 			charts = append(charts, Chart{name: fmt.Sprintf("number-%d", len(charts)+1), title: title, low: n.Min, high: n.Max})

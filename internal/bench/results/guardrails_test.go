@@ -106,3 +106,19 @@ func TestCheckGuardrailsGivesEveryProblemWithItsPath(t *testing.T) {
 		[2].scope.scenario [2].aggregation [3].scope [4].metric`), paths)
 	assert.Contains(t, err.Error(), "report.dashes, report.gems")
 }
+
+func TestAMissingReportLeavesItsNumbersPartial(t *testing.T) {
+	r := newRig("a", "b")
+	r.play(1, "a", "b", "win", 9)
+	forfeited := &r.play(2, "a", "b", "loss", 0).Sides[0]
+	forfeited.Forfeit, forfeited.Reports = series.BadPolicy, nil
+	for within, want := range map[scope]string{{}: results.Unmeasured, {Entrant: "a"}: results.Unmeasured, {Entrant: "b"}: results.Passed, {Team: "blue"}: results.Passed} {
+		r.Frozen.Guardrails = []series.Guardrail{rail("min", "report.margin", within, ">=", -9)}
+		assert.Equal(t, want, r.compute(t).Guardrails[0].Status, within)
+	}
+	files := r.files(t)
+	assert.Contains(t, files["report.md"], "partial: 1 report missing")
+	for _, row := range readCSV(t, files["numbers.csv"]) {
+		assert.Equal(t, map[string]string{"a": "1", "b": "0"}[row["entrant"]], row["missing"])
+	}
+}

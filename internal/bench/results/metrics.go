@@ -74,7 +74,7 @@ func (r *Results) samples(metric string, scope series.GuardrailScope) (samples [
 				samples, last = append(samples, ofTrial(t)), t
 			}
 		}
-	default:
+	case r.missingReports(scope) == 0: // else those that forfeited on the hard seeds would pass on the easy ones
 		for _, report := range r.reports {
 			if x, ok := report.numbers[metric]; ok && inScope(scope, report.trial, report.side) && (scope.Team == "" || scope.Team == report.team) {
 				samples = append(samples, x)

@@ -23,6 +23,29 @@ type Number struct {
 	Entrant string `json:"entrant"`
 	Metric  string `json:"metric"`
 	Distribution
+	// Missing counts its teams that have no report, as after a forfeit. With any, the rest are no fair sample.
+	Missing int `json:"missing,omitzero"`
+}
+
+func (n Number) meanAndSD() string { return n.Distribution.meanAndSD() + lacking(n.Missing) }
+
+func lacking(missing int) string {
+	if missing == 0 {
+		return ""
+	}
+	return " (partial: " + count(missing, "report") + " missing)"
+}
+
+// missingReports counts the teams in a scope that played and have no report.
+func (r *Results) missingReports(scope series.GuardrailScope) (missing int) {
+	for t, side := range r.played {
+		for _, team := range side.Teams {
+			if side.Reports[team] == nil && inScope(scope, t, side) && (scope.Team == "" || scope.Team == team) {
+				missing++
+			}
+		}
+	}
+	return missing
 }
 
 // report is one team's numbers in one trial, by metric. True is 1.
@@ -83,6 +106,10 @@ func (r *Results) reported() []string {
 }
 
 func (r *Results) summariseReports() {
+	missing := map[string]int{}
+	for _, s := range r.Standings {
+		missing[s.Entrant] = r.missingReports(series.GuardrailScope{Entrant: s.Entrant})
+	}
 	for _, metric := range r.reported() {
 		all, byRun := map[string][]float64{}, map[runKey][]float64{}
 		for _, report := range r.reports {
@@ -93,7 +120,7 @@ func (r *Results) summariseReports() {
 		}
 		for _, s := range r.Standings {
 			if samples := all[s.Entrant]; len(samples) > 0 {
-				r.Numbers = append(r.Numbers, Number{s.Entrant, metric, describe(samples)})
+				r.Numbers = append(r.Numbers, Number{s.Entrant, metric, describe(samples), missing[s.Entrant]})
 			}
 			var means []float64
 			for run := 1; run <= r.Series.Runs && r.campaign(); run++ {
@@ -102,7 +129,7 @@ func (r *Results) summariseReports() {
 				}
 			}
 			if len(means) > 0 {
-				r.Spreads = append(r.Spreads, Spread{s.Entrant, metric, describe(means)})
+				r.Spreads = append(r.Spreads, Spread{s.Entrant, metric, describe(means), missing[s.Entrant]})
 			}
 		}
 	}

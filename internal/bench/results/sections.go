@@ -124,7 +124,8 @@ func (s *Summary) numbersSection() Section {
 		name := strings.TrimPrefix(n.Metric, reportPrefix)
 		metrics, cells[[2]string{name, n.Entrant}] = append(metrics, name), n.meanAndSD()
 	}
-	note := "The mean and standard deviation of each number that the game reports for a team, over final and truncated trials."
+	note := "The mean and standard deviation of each number that the game reports for a team, over final and truncated trials. " +
+		"A partial one lacks reports, as of forfeits, and cannot be compared with a whole one."
 	return Section{"The game's reports", note, grid("Number", slices.Compact(metrics), s.ranked(), cells), s.numberCharts()}
 }
 

@@ -20,7 +20,7 @@ func (s *Summary) runsSection() Section {
 func (s *Summary) spreadsSection() Section {
 	table := newTable(2, "Entrant", "Metric", "Runs", "Mean ± SD", "Least", "Median", "Most")
 	for _, row := range s.Spreads {
-		table.add(row.Entrant, row.Metric, strconv.Itoa(row.Samples), row.meanAndSD(), brief(row.Min), brief(row.Median), brief(row.Max))
+		table.add(row.Entrant, row.Metric, strconv.Itoa(row.Samples), row.meanAndSD()+lacking(row.Missing), brief(row.Min), brief(row.Median), brief(row.Max))
 	}
 	note := "Each run is one sample. The intervals of the standings cover the luck of the seeds, and not this."
 	return Section{Title: "Spread across runs", Note: note, Table: table}

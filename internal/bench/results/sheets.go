@@ -33,13 +33,13 @@ func (r *Results) sheets() []*sheet {
 	for _, run := range r.Runs {
 		runs.add(run.Entrant, run.Run, run.cells())
 	}
-	spreads := newSheet("spreads", "entrant metric"+distributionColumns)
+	spreads := newSheet("spreads", "entrant metric"+distributionColumns+" missing")
 	for _, s := range r.Spreads {
-		spreads.add(s.Entrant, s.Metric, s.cells())
+		spreads.add(s.Entrant, s.Metric, s.cells(), s.Missing)
 	}
-	numbers := newSheet("numbers", "entrant metric"+distributionColumns)
+	numbers := newSheet("numbers", "entrant metric"+distributionColumns+" missing")
 	for _, n := range r.Numbers {
-		numbers.add(n.Entrant, n.Metric, n.cells())
+		numbers.add(n.Entrant, n.Metric, n.cells(), n.Missing)
 	}
 	guardrails := newSheet("guardrails", "metric entrant opponent scenario team aggregation comparator threshold value samples status")
 	for _, v := range r.Guardrails {

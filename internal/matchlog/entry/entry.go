@@ -2,7 +2,7 @@ package entry
 
 import "time"
 
-// Dispositions of an entry. A match's ending is Final, Interrupted or Aborted.
+// Dispositions of an entry. A match's ending is Final, Interrupted or Aborted, or "truncated" for a trial.
 const (
 	Final = "final"
 	// Forfeit means that the studio put the entrant's team out.
@@ -79,6 +79,8 @@ type Result struct {
 	AttestedBy string `json:"attestedBy"`
 	// SameOwnerOpposed is also set if one entrant played opposing sides.
 	SameOwnerOpposed bool `json:"sameOwnerOpposed"`
+	// Trial marks a benchmark's or a playground's match.
+	Trial bool `json:"trial,omitzero"`
 	// Sides has every side, the entrant's too, in the manifest's order.
 	Sides []Side `json:"sides"`
 	// Replay is the SHA-256 of the match's exported replay.

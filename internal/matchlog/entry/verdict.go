@@ -29,7 +29,7 @@ type Amendment struct {
 
 // Ratable reports whether a verdict may rate the match at all.
 func (r *Result) Ratable() bool {
-	return !r.SameOwnerOpposed && (r.AttestedBy == "server" || r.AttestedBy == "hosted")
+	return !r.SameOwnerOpposed && !r.Trial && (r.AttestedBy == "server" || r.AttestedBy == "hosted")
 }
 
 // Counts reports whether the match belongs in a rating under a verdict.

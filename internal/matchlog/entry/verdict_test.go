@@ -15,6 +15,7 @@ func TestNoVerdictRatesSelfPlayOrAClientsWord(t *testing.T) {
 	assert.False(t, fair.Counts(entry.Verdict{}))
 	for _, r := range []entry.Result{
 		{Ending: entry.Final, AttestedBy: "client"}, {Ending: entry.Final, AttestedBy: "server", SameOwnerOpposed: true}, {Ending: entry.Aborted, AttestedBy: "server"},
+		{Ending: entry.Final, AttestedBy: "server", Trial: true}, {Ending: "truncated", AttestedBy: "server"},
 	} {
 		assert.False(t, r.Counts(rated), "%+v", r)
 	}
