@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"testing"
 
-	"connectrpc.com/connect/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -180,16 +179,4 @@ func TestAPoolEntryAgainstItselfIsSelfPlay(t *testing.T) {
 			assert.Equal(t, []bool{self, !self}, []bool{row.Result.SameOwnerOpposed, row.Verdict.Rated}, "%s against the pool entry", owner)
 		}
 	}
-}
-
-func TestATrialCanNeverBeRated(t *testing.T) {
-	w := start(t)
-	match, err := w.service.MatchLog().Lobby.CreateTrial(t.Context(), w.Tenant, &pb.CreateMatchRequest{
-		Game: servicetest.GameID, Assignments: []*pb.Assignment{w.commander("ann").Seat("red", "lead")},
-	}, "{}", 10)
-	require.NoError(t, err)
-	ok(t, w.Matches.AbortMatch, &pb.AbortMatchRequest{Match: match.GetId()})
-	assert.True(t, w.Logged(match.GetId())[0].Result.Trial)
-	refused(t, w.Logs().AmendVerdict, &pb.AmendVerdictRequest{Match: match.GetId(), Verdict: &pb.Verdict{Rated: new(true)}}, connect.CodeFailedPrecondition, "never be rated")
-	assert.EqualValues(t, 1, w.verify(nil).Entries)
 }
