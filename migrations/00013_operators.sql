@@ -11,6 +11,7 @@ CREATE TABLE operators (
     subject    text,
     invitation_digest     bytea,
     invitation_expires_at timestamptz,
+    invited_by            text NOT NULL DEFAULT '', -- the id of the member or token that made the latest invitation
     created_at   timestamptz NOT NULL DEFAULT now(),
     signed_in_at timestamptz, -- NULL until the first invitation is accepted
     PRIMARY KEY (studio_id, id),

@@ -40,7 +40,7 @@ func (d *deployment) operator(ctx context.Context, game string) (*operator, erro
 		return nil, err
 	}
 	members := &operators.Service{Store: st}
-	invitation, err := members.Invite(ctx, studio, "perf", operators.Admin)
+	invitation, err := members.Invite(ctx, studio, "perf", operators.Admin, "")
 	if err != nil {
 		return nil, err
 	}

@@ -15,8 +15,11 @@ UPDATE operators SET role = @operator_role WHERE id = @operator;
 DELETE FROM operators WHERE id = @operator;
 
 -- name: SetInvitation :one
-UPDATE operators SET invitation_digest = @digest, invitation_expires_at = now() + make_interval(secs => @seconds::float8)
+UPDATE operators SET invited_by = @inviter, invitation_digest = @digest, invitation_expires_at = now() + make_interval(secs => @seconds::float8)
 WHERE id = @operator RETURNING *;
+
+-- name: EndInvitations :exec
+UPDATE operators SET invitation_digest = NULL, invitation_expires_at = NULL WHERE invited_by = @inviter;
 
 -- name: FindInvitation :one
 SELECT * FROM operators WHERE invitation_digest = @digest AND invitation_expires_at > now();
@@ -58,4 +61,8 @@ SELECT id, name, role, hint, created_by, created_at FROM operator_tokens ORDER B
 SELECT id, name, role FROM operator_tokens WHERE digest = @digest;
 
 -- name: DeleteOperatorToken :one
-DELETE FROM operator_tokens WHERE id = @token RETURNING name;
+WITH ended AS (
+    UPDATE operators o SET invitation_digest = NULL, invitation_expires_at = NULL
+    WHERE o.invited_by = (SELECT k.id FROM operator_tokens k WHERE k.id = @token)
+)
+DELETE FROM operator_tokens t WHERE t.id = @token RETURNING t.name;

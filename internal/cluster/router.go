@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -23,6 +24,8 @@ type Router struct {
 	peers  peers
 	routes *lru.Cache[Address, string]
 	games  *games
+	// pulses holds, by pulsesOf, the answers that are being got or are still fresh.
+	pulses sync.Map
 }
 
 // NewRouter makes a router that reaches no worker until Run. Workers' wake-ups go to wake, which must not block.

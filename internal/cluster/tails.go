@@ -2,11 +2,6 @@ package cluster
 
 import (
 	"context"
-	"errors"
-	"maps"
-	"slices"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -18,35 +13,15 @@ import (
 // peekFor is how long the console waits for a worker. It then shows what is stored.
 const peekFor = time.Second
 
-// Neither of these claims a match, so neither wakes one.
-var (
-	readTail = Define("tail", func(ctx context.Context, w *Worker, at Address, _ struct{}) (*matches.Tail, error) {
-		m := w.holding(at)
-		if m == nil {
-			return nil, errMoved
-		}
-		tail, err := m.Tail(ctx)
-		return &tail, err
-	})
-	readPulses = Define("pulses", func(ctx context.Context, w *Worker, at Address, game string) (all []matches.Pulse, _ error) {
-		var held []*held
-		w.mu.RLock()
-		for address, h := range w.held {
-			if address.Tenant == at.Tenant && h.Game() == game {
-				held = append(held, h)
-			}
-		}
-		w.mu.RUnlock()
-		for _, h := range held {
-			if pulse, err := h.Pulse(ctx); err == nil {
-				all = append(all, pulse)
-			} else if !errors.Is(err, matches.ErrGone) {
-				return nil, err
-			}
-		}
-		return all, nil
-	})
-)
+// readTail claims no match, and so wakes none.
+var readTail = Define("tail", func(ctx context.Context, w *Worker, at Address, _ struct{}) (*matches.Tail, error) {
+	m := w.holding(at)
+	if m == nil {
+		return nil, errMoved
+	}
+	tail, err := m.Tail(ctx)
+	return &tail, err
+})
 
 // peek runs the operation on one worker, and follows nothing.
 func (o Op[Request, Result]) peek(ctx context.Context, h *hop, at Address, req Request) (result Result, err error) {
@@ -71,20 +46,4 @@ func (r *Router) Tail(ctx context.Context, t store.Tenant, match string) *matche
 	}
 	tail, _ := readTail.peek(ctx, h, Address{t, match}, struct{}{})
 	return tail
-}
-
-// Pulses asks every live worker about a game's matches, newest first. It is incomplete if one did not answer, or there is none.
-func (r *Router) Pulses(ctx context.Context, t store.Tenant, game string) (all []matches.Pulse, complete bool) {
-	r.peers.mu.RLock()
-	hops := slices.DeleteFunc(slices.Collect(maps.Values(r.peers.hops)), func(h *hop) bool { return !h.pools.Live })
-	r.peers.mu.RUnlock()
-	answers, errs := make([][]matches.Pulse, len(hops)), make([]error, len(hops))
-	var asking sync.WaitGroup
-	for i, h := range hops {
-		asking.Go(func() { answers[i], errs[i] = readPulses.peek(ctx, h, Address{Tenant: t}, game) })
-	}
-	asking.Wait()
-	all = slices.Concat(answers...)
-	slices.SortFunc(all, func(a, b matches.Pulse) int { return strings.Compare(b.Match, a.Match) })
-	return all, len(hops) > 0 && errors.Join(errs...) == nil
 }

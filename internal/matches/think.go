@@ -175,6 +175,9 @@ func (m *Match) takeThought(s *seat, t thought) {
 			continue
 		}
 		status.reject(refusal)
+		if status.Imported && refusal == invalid {
+			in.sent = "" // it can be any text, such as the policy's own source
+		}
 		m.noteRefusal(s, sourcePolicy, in, refusal)
 		if in.refusal != "" {
 			status.LastInvalid = new(in.ack())

@@ -3,6 +3,8 @@ package operators
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/seatline/seatline/internal/fault"
@@ -25,13 +27,13 @@ type Invitation struct {
 	Secret string
 }
 
-// Invite adds a member, who has no access until they accept.
-func (s *Service) Invite(ctx context.Context, studio, name string, role Role) (made Invitation, err error) {
+// Invite adds a member, who has no access until they accept. The invitation lasts only while by, the inviter's ID, is an admin.
+func (s *Service) Invite(ctx context.Context, studio, name string, role Role, by string) (made Invitation, err error) {
 	if err := cmp.Or(CheckName(name), role.check()); err != nil {
 		return made, err
 	}
 	err = s.Store.Tx(ctx, home(studio), func(q *db.Queries) error {
-		if all, err := q.LockOperators(ctx); err != nil {
+		if all, err := lockForInviter(ctx, q, by); err != nil {
 			return err
 		} else if len(all) >= maxMembers {
 			return fault.New(fault.Conflict, "this studio has %d members, which is the limit; remove one first", maxMembers)
@@ -40,7 +42,7 @@ func (s *Service) Invite(ctx context.Context, studio, name string, role Role) (m
 		if err := q.CreateOperator(ctx, db.CreateOperatorParams{Operator: id, Name: name, OperatorRole: string(role)}); err != nil {
 			return err
 		}
-		made, err = invite(ctx, q, studio, id)
+		made, err = invite(ctx, q, studio, id, by)
 		return err
 	})
 	if store.IsUnique(err, "operators_name") {
@@ -50,13 +52,29 @@ func (s *Service) Invite(ctx context.Context, studio, name string, role Role) (m
 }
 
 // InviteAgain replaces a member's invitation. Their old way of signing in works until they accept it.
-func (s *Service) InviteAgain(ctx context.Context, studio, id string) (Invitation, error) {
-	return invite(ctx, s.Store.For(home(studio)), studio, id)
+func (s *Service) InviteAgain(ctx context.Context, studio, id, by string) (made Invitation, err error) {
+	err = s.Store.Tx(ctx, home(studio), func(q *db.Queries) (err error) {
+		if _, err = lockForInviter(ctx, q, by); err == nil {
+			made, err = invite(ctx, q, studio, id, by)
+		}
+		return err
+	})
+	return made, err
 }
 
-func invite(ctx context.Context, q *db.Queries, studio, id string) (Invitation, error) {
+// lockForInviter holds the members, so that one who is being removed or demoted cannot slip an invitation in.
+func lockForInviter(ctx context.Context, q *db.Queries, by string) ([]db.Operator, error) {
+	all, err := q.LockOperators(ctx)
+	isAdmin := func(row db.Operator) bool { return row.ID == by && Role(row.Role) == Admin }
+	if err == nil && strings.HasPrefix(by, "op_") && !slices.ContainsFunc(all, isAdmin) {
+		err = fault.New(fault.Forbidden, "only an admin can invite")
+	}
+	return all, err
+}
+
+func invite(ctx context.Context, q *db.Queries, studio, id, by string) (Invitation, error) {
 	text, digest := secret.New(secret.Invitation, home(studio))
-	row, err := q.SetInvitation(ctx, db.SetInvitationParams{Operator: id, Digest: digest, Seconds: InvitationLife.Seconds()})
+	row, err := q.SetInvitation(ctx, db.SetInvitationParams{Operator: id, Inviter: by, Digest: digest, Seconds: InvitationLife.Seconds()})
 	if store.IsNotFound(err) {
 		err = errNoMember
 	}
@@ -73,11 +91,11 @@ func (s *Service) Rescue(ctx context.Context, studio, name string) (made Invitat
 	err = s.Record(ctx, &change, func() (err error) {
 		for _, m := range members {
 			if m.Name == name {
-				made, err = s.InviteAgain(ctx, studio, m.ID)
+				made, err = s.InviteAgain(ctx, studio, m.ID, change.By.ID)
 				return err
 			}
 		}
-		made, err = s.Invite(ctx, studio, name, Admin)
+		made, err = s.Invite(ctx, studio, name, Admin, change.By.ID)
 		return err
 	})
 	return made, err

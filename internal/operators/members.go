@@ -46,7 +46,7 @@ func (s *Service) SetRole(ctx context.Context, studio, id string, role Role) (Op
 	})
 }
 
-// Remove ends a member's sessions, key and invitation.
+// Remove ends a member's sessions, key and invitation, and the unused invitations that they made.
 func (s *Service) Remove(ctx context.Context, studio, id string) (Operator, error) {
 	return s.alter(ctx, studio, id, false, func(q *db.Queries) error { return q.DeleteOperator(ctx, id) })
 }
@@ -66,6 +66,12 @@ func (s *Service) alter(ctx context.Context, studio, id string, staysAdmin bool,
 		admins := slices.DeleteFunc(all, func(row db.Operator) bool { return Role(row.Role) != Admin || row.SignedInAt == nil })
 		if !staysAdmin && len(admins) == 1 && admins[0].ID == id {
 			return fault.New(fault.Conflict, "this is the studio's last admin; another must have signed in first")
+		}
+		if !staysAdmin {
+			// Whoever made a link may have kept it, and could come back as the member that it is for.
+			if err := q.EndInvitations(ctx, id); err != nil {
+				return err
+			}
 		}
 		return change(q)
 	})

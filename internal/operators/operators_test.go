@@ -32,7 +32,7 @@ func start(t *testing.T) rig {
 }
 
 func (r rig) join(name string) (id, key string, session operators.Session) {
-	made, err := r.Invite(r.t.Context(), r.studio, name, operators.Admin)
+	made, err := r.Invite(r.t.Context(), r.studio, name, operators.Admin, "")
 	require.NoError(r.t, err)
 	session, key, err = r.Accept(r.t.Context(), r.studio, made.Secret, operators.Account{}, "")
 	require.NoError(r.t, err)
@@ -49,7 +49,7 @@ func (r rig) exec(sql string) (changed int64, err error) {
 
 func TestOneAdminStaysWhenAllGoAtOnce(t *testing.T) {
 	r := start(t)
-	_, err := r.Invite(t.Context(), r.studio, "never came", operators.Admin)
+	_, err := r.Invite(t.Context(), r.studio, "never came", operators.Admin, "")
 	require.NoError(t, err)
 	var ids []string
 	for i := range 8 {
@@ -123,8 +123,45 @@ func TestTheServiceCannotRewriteTheTrail(t *testing.T) {
 	changed, err := r.exec("UPDATE audit_entries SET target = 'other', outcome = NULL")
 	require.NoError(t, err)
 	assert.Zero(t, changed)
-	entries, err := r.Trail(t.Context(), r.studio, operators.Filter{Limit: 10})
+	entries, _, err := r.Trail(t.Context(), r.studio, operators.Filter{Limit: 10})
 	require.NoError(t, err)
 	require.Len(t, entries, 1)
 	assert.Equal(t, operators.OK, entries[0].Outcome)
+}
+
+func TestAnAdminsInvitationsEndWithTheirRole(t *testing.T) {
+	r, ctx := start(t), t.Context()
+	stays, _, _ := r.join("stays")
+	kept, err := r.Invite(ctx, r.studio, "new", operators.Viewer, stays)
+	require.NoError(t, err)
+	for name, end := range map[string]func(id string) (operators.Operator, error){
+		"removed": func(id string) (operators.Operator, error) { return r.Remove(ctx, r.studio, id) },
+		"demoted": func(id string) (operators.Operator, error) { return r.SetRole(ctx, r.studio, id, operators.Viewer) },
+	} {
+		goes, _, _ := r.join(name)
+		link, err := r.InviteAgain(ctx, r.studio, stays, goes)
+		require.NoError(t, err)
+		_, err = end(goes)
+		require.NoError(t, err)
+		_, _, err = r.Accept(ctx, r.studio, link.Secret, operators.Account{}, "")
+		require.ErrorContains(t, err, "withdrawn", name)
+		_, err = r.InviteAgain(ctx, r.studio, stays, goes)
+		require.ErrorContains(t, err, "only an admin", name)
+	}
+	_, err = r.Invited(ctx, r.studio, kept.Secret)
+	require.NoError(t, err)
+}
+
+func TestASearchOfALongTrailGoesOnFromItsCursor(t *testing.T) {
+	r := start(t)
+	_, err := r.exec(`INSERT INTO audit_entries (id, environment, game, actor, actor_name, address, action, target)
+		SELECT 'ae_' || (10000 + n), 'live', '', n::text, '', '', '', '' FROM generate_series(1, 5001) n`)
+	require.NoError(t, err)
+	entries, next, err := r.Trail(t.Context(), r.studio, operators.Filter{Actor: "1", Limit: 10})
+	require.NoError(t, err)
+	assert.Empty(t, entries)
+	entries, next, err = r.Trail(t.Context(), r.studio, operators.Filter{Actor: "1", Limit: 10, Before: next})
+	require.NoError(t, err)
+	assert.Len(t, entries, 1)
+	assert.Empty(t, next)
 }

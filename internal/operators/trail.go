@@ -17,6 +17,8 @@ const (
 	OK         = "ok"
 	maxTarget  = 300
 	settleWait = 5 * time.Second
+	// maxScan is how many entries one page looks through.
+	maxScan = 5000
 )
 
 var secretText = regexp.MustCompile(`sl_[a-z]+_(test|live)_\w+`)
@@ -82,14 +84,23 @@ type Filter struct {
 	Limit  int32
 }
 
-// Trail returns a studio's entries, from the newest.
-func (s *Service) Trail(ctx context.Context, studio string, f Filter) (all []Entry, err error) {
+// Trail returns a studio's entries, from the newest, and the next page's Before if there may be more.
+// A page of a narrow filter can be short, or empty, and still have a next.
+func (s *Service) Trail(ctx context.Context, studio string, f Filter) (all []Entry, next string, err error) {
 	rows, err := s.Store.For(home(studio)).ListAuditEntries(ctx, db.ListAuditEntriesParams{
-		Actor: f.Actor, Environment: f.Environment, Action: f.Action, Words: f.Words, PageSize: f.Limit,
+		Actor: f.Actor, Environment: f.Environment, Action: f.Action, Words: f.Words, Scan: maxScan, PageSize: f.Limit + 1,
 		Before: cmp.Or(f.Before, "b"), // "b" sorts after every entry's id
 	})
-	for _, row := range rows {
-		all = append(all, Entry(row))
+	for i, r := range rows {
+		if i > 0 && i == int(f.Limit) && r.Hit {
+			return all, rows[i-1].ID, nil
+		}
+		if r.Hit {
+			all = append(all, Entry{r.ID, r.At, r.Environment, r.Game, r.Actor, r.ActorName, r.Address, r.Action, r.Target, r.Outcome})
+		}
+		if r.Last {
+			next = r.ID
+		}
 	}
-	return all, err
+	return all, next, err
 }

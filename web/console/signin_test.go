@@ -22,7 +22,7 @@ import (
 )
 
 func invite(t *testing.T, c *consoletest.Console, name string) (link, id string) {
-	made, err := c.Operators().Invite(t.Context(), c.Studio.Tenant.Studio, name, operators.Viewer)
+	made, err := c.Operators().Invite(t.Context(), c.Studio.Tenant.Studio, name, operators.Viewer, "")
 	require.NoError(t, err)
 	return console.InvitationURL(c.Origin, "acme", made), made.ID
 }
@@ -59,7 +59,7 @@ func TestSigningInWithAnInvitationAndThenAKey(t *testing.T) {
 
 	// A new invitation replaces the key, and ends the sessions that it made.
 	first.Get(c.URL("agents")).Press("sign-in", key)
-	again, err := c.Operators().InviteAgain(t.Context(), c.Studio.Tenant.Studio, id)
+	again, err := c.Operators().InviteAgain(t.Context(), c.Studio.Tenant.Studio, id, "")
 	require.NoError(t, err)
 	require.True(t, signedIn(first))
 	second.Get(console.InvitationURL(c.Origin, "acme", again)).Press("accept", nil)

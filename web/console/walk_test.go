@@ -81,7 +81,7 @@ func TestEveryRoute(t *testing.T) {
 	script, readOnly, all := c.Script(operators.Admin), c.Script(operators.Viewer), routes(t, c)
 	commander := c.Studio.Commander("Scout")
 	site := webtest.NewSite(t, c.Service.API.URL, c.Studio.Key, c.Handle, c.Game)
-	invitation, err := c.Operators().Invite(t.Context(), c.Studio.Tenant.Studio, "invited", operators.Admin)
+	invitation, err := c.Operators().Invite(t.Context(), c.Studio.Tenant.Studio, "invited", operators.Admin, "")
 	require.NoError(t, err)
 	liveToken, err := c.Operators().CreateToken(t.Context(), store.Tenant{Studio: c.Studio.Tenant.Studio, Env: store.Live}, "live", operators.Admin, operators.Developer)
 	require.NoError(t, err)

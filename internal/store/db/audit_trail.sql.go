@@ -39,21 +39,29 @@ func (q *Queries) CreateAuditEntry(ctx context.Context, arg CreateAuditEntryPara
 }
 
 const listAuditEntries = `-- name: ListAuditEntries :many
-SELECT id, at, environment, game, actor, actor_name, address, action, target, coalesce(outcome, '')::text AS outcome
-FROM audit_entries
-WHERE id < $1 AND $2::text IN ('', actor) AND $3::text IN ('', environment) AND starts_with(action, $4::text)
-  AND ($5::text = '' OR strpos(lower(actor_name || ' ' || action || ' ' || target), lower($5)) > 0)
-ORDER BY id DESC
-LIMIT $6
+WITH looked AS (
+    SELECT e.id, e.at, e.environment, e.game, e.actor, e.actor_name, e.address, e.action, e.target, e.outcome,
+           row_number() OVER (ORDER BY e.id DESC) AS place,
+           $3::text IN ('', e.actor) AND $4::text IN ('', e.environment) AND starts_with(e.action, $5::text)
+               AND ($6::text = '' OR strpos(lower(e.actor_name || ' ' || e.action || ' ' || e.target), lower($6)) > 0) AS hit
+    FROM audit_entries e
+    WHERE e.id < $7
+    ORDER BY e.id DESC
+    LIMIT $1::bigint
+)
+SELECT id, at, environment, game, actor, actor_name, address, action, target, coalesce(outcome, '')::text AS outcome,
+       hit::boolean AS hit, place = $1::bigint AS last
+FROM looked WHERE hit OR place = $1::bigint ORDER BY id DESC LIMIT $2
 `
 
 type ListAuditEntriesParams struct {
-	Before      string
+	Scan        int64
+	PageSize    int32
 	Actor       string
 	Environment string
 	Action      string
 	Words       string
-	PageSize    int32
+	Before      string
 }
 
 type ListAuditEntriesRow struct {
@@ -67,16 +75,20 @@ type ListAuditEntriesRow struct {
 	Action      string
 	Target      string
 	Outcome     string
+	Hit         bool
+	Last        bool
 }
 
+// It looks at only so many entries, from the newest. The last of those is returned even if it is no hit, as a cursor.
 func (q *Queries) ListAuditEntries(ctx context.Context, arg ListAuditEntriesParams) ([]ListAuditEntriesRow, error) {
 	rows, err := q.db.Query(ctx, listAuditEntries,
-		arg.Before,
+		arg.Scan,
+		arg.PageSize,
 		arg.Actor,
 		arg.Environment,
 		arg.Action,
 		arg.Words,
-		arg.PageSize,
+		arg.Before,
 	)
 	if err != nil {
 		return nil, err
@@ -96,6 +108,8 @@ func (q *Queries) ListAuditEntries(ctx context.Context, arg ListAuditEntriesPara
 			&i.Action,
 			&i.Target,
 			&i.Outcome,
+			&i.Hit,
+			&i.Last,
 		); err != nil {
 			return nil, err
 		}

@@ -360,6 +360,7 @@ type Operator struct {
 	Subject             *string
 	InvitationDigest    []byte
 	InvitationExpiresAt *time.Time
+	InvitedBy           string
 	CreatedAt           time.Time
 	SignedInAt          *time.Time
 }

@@ -13,7 +13,7 @@ import (
 const acceptInvitation = `-- name: AcceptInvitation :one
 UPDATE operators
 SET invitation_digest = NULL, invitation_expires_at = NULL, key_digest = $1, issuer = $2, subject = $3
-WHERE invitation_digest = $4 AND invitation_expires_at > now() RETURNING studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at
+WHERE invitation_digest = $4 AND invitation_expires_at > now() RETURNING studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, invited_by, created_at, signed_in_at
 `
 
 type AcceptInvitationParams struct {
@@ -41,6 +41,7 @@ func (q *Queries) AcceptInvitation(ctx context.Context, arg AcceptInvitationPara
 		&i.Subject,
 		&i.InvitationDigest,
 		&i.InvitationExpiresAt,
+		&i.InvitedBy,
 		&i.CreatedAt,
 		&i.SignedInAt,
 	)
@@ -122,7 +123,11 @@ func (q *Queries) DeleteOperatorSession(ctx context.Context, digest []byte) erro
 }
 
 const deleteOperatorToken = `-- name: DeleteOperatorToken :one
-DELETE FROM operator_tokens WHERE id = $1 RETURNING name
+WITH ended AS (
+    UPDATE operators o SET invitation_digest = NULL, invitation_expires_at = NULL
+    WHERE o.invited_by = (SELECT k.id FROM operator_tokens k WHERE k.id = $1)
+)
+DELETE FROM operator_tokens t WHERE t.id = $1 RETURNING t.name
 `
 
 func (q *Queries) DeleteOperatorToken(ctx context.Context, token string) (string, error) {
@@ -132,8 +137,17 @@ func (q *Queries) DeleteOperatorToken(ctx context.Context, token string) (string
 	return name, err
 }
 
+const endInvitations = `-- name: EndInvitations :exec
+UPDATE operators SET invitation_digest = NULL, invitation_expires_at = NULL WHERE invited_by = $1
+`
+
+func (q *Queries) EndInvitations(ctx context.Context, inviter string) error {
+	_, err := q.db.Exec(ctx, endInvitations, inviter)
+	return err
+}
+
 const findInvitation = `-- name: FindInvitation :one
-SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at FROM operators WHERE invitation_digest = $1 AND invitation_expires_at > now()
+SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, invited_by, created_at, signed_in_at FROM operators WHERE invitation_digest = $1 AND invitation_expires_at > now()
 `
 
 func (q *Queries) FindInvitation(ctx context.Context, digest []byte) (Operator, error) {
@@ -149,6 +163,7 @@ func (q *Queries) FindInvitation(ctx context.Context, digest []byte) (Operator, 
 		&i.Subject,
 		&i.InvitationDigest,
 		&i.InvitationExpiresAt,
+		&i.InvitedBy,
 		&i.CreatedAt,
 		&i.SignedInAt,
 	)
@@ -156,7 +171,7 @@ func (q *Queries) FindInvitation(ctx context.Context, digest []byte) (Operator, 
 }
 
 const findOperatorByAccount = `-- name: FindOperatorByAccount :one
-SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at FROM operators WHERE subject = $1::text AND issuer = $2::text FOR NO KEY UPDATE
+SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, invited_by, created_at, signed_in_at FROM operators WHERE subject = $1::text AND issuer = $2::text FOR NO KEY UPDATE
 `
 
 type FindOperatorByAccountParams struct {
@@ -177,6 +192,7 @@ func (q *Queries) FindOperatorByAccount(ctx context.Context, arg FindOperatorByA
 		&i.Subject,
 		&i.InvitationDigest,
 		&i.InvitationExpiresAt,
+		&i.InvitedBy,
 		&i.CreatedAt,
 		&i.SignedInAt,
 	)
@@ -184,7 +200,7 @@ func (q *Queries) FindOperatorByAccount(ctx context.Context, arg FindOperatorByA
 }
 
 const findOperatorByKey = `-- name: FindOperatorByKey :one
-SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at FROM operators WHERE key_digest = $1 FOR NO KEY UPDATE
+SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, invited_by, created_at, signed_in_at FROM operators WHERE key_digest = $1 FOR NO KEY UPDATE
 `
 
 // These two lock the member, so that no session is made from a credential that is being replaced.
@@ -201,6 +217,7 @@ func (q *Queries) FindOperatorByKey(ctx context.Context, digest []byte) (Operato
 		&i.Subject,
 		&i.InvitationDigest,
 		&i.InvitationExpiresAt,
+		&i.InvitedBy,
 		&i.CreatedAt,
 		&i.SignedInAt,
 	)
@@ -283,7 +300,7 @@ func (q *Queries) ListOperatorTokens(ctx context.Context) ([]ListOperatorTokensR
 }
 
 const listOperators = `-- name: ListOperators :many
-SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at FROM operators ORDER BY id
+SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, invited_by, created_at, signed_in_at FROM operators ORDER BY id
 `
 
 func (q *Queries) ListOperators(ctx context.Context) ([]Operator, error) {
@@ -305,6 +322,7 @@ func (q *Queries) ListOperators(ctx context.Context) ([]Operator, error) {
 			&i.Subject,
 			&i.InvitationDigest,
 			&i.InvitationExpiresAt,
+			&i.InvitedBy,
 			&i.CreatedAt,
 			&i.SignedInAt,
 		); err != nil {
@@ -319,7 +337,7 @@ func (q *Queries) ListOperators(ctx context.Context) ([]Operator, error) {
 }
 
 const lockOperators = `-- name: LockOperators :many
-SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at FROM operators ORDER BY id FOR NO KEY UPDATE
+SELECT studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, invited_by, created_at, signed_in_at FROM operators ORDER BY id FOR NO KEY UPDATE
 `
 
 // Holding them all keeps two admins from removing each other at once.
@@ -342,6 +360,7 @@ func (q *Queries) LockOperators(ctx context.Context) ([]Operator, error) {
 			&i.Subject,
 			&i.InvitationDigest,
 			&i.InvitationExpiresAt,
+			&i.InvitedBy,
 			&i.CreatedAt,
 			&i.SignedInAt,
 		); err != nil {
@@ -371,18 +390,24 @@ func (q *Queries) PruneOperatorSessions(ctx context.Context, arg PruneOperatorSe
 }
 
 const setInvitation = `-- name: SetInvitation :one
-UPDATE operators SET invitation_digest = $1, invitation_expires_at = now() + make_interval(secs => $2::float8)
-WHERE id = $3 RETURNING studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, created_at, signed_in_at
+UPDATE operators SET invited_by = $1, invitation_digest = $2, invitation_expires_at = now() + make_interval(secs => $3::float8)
+WHERE id = $4 RETURNING studio_id, id, name, role, key_digest, issuer, subject, invitation_digest, invitation_expires_at, invited_by, created_at, signed_in_at
 `
 
 type SetInvitationParams struct {
+	Inviter  string
 	Digest   []byte
 	Seconds  float64
 	Operator string
 }
 
 func (q *Queries) SetInvitation(ctx context.Context, arg SetInvitationParams) (Operator, error) {
-	row := q.db.QueryRow(ctx, setInvitation, arg.Digest, arg.Seconds, arg.Operator)
+	row := q.db.QueryRow(ctx, setInvitation,
+		arg.Inviter,
+		arg.Digest,
+		arg.Seconds,
+		arg.Operator,
+	)
 	var i Operator
 	err := row.Scan(
 		&i.StudioID,
@@ -394,6 +419,7 @@ func (q *Queries) SetInvitation(ctx context.Context, arg SetInvitationParams) (O
 		&i.Subject,
 		&i.InvitationDigest,
 		&i.InvitationExpiresAt,
+		&i.InvitedBy,
 		&i.CreatedAt,
 		&i.SignedInAt,
 	)

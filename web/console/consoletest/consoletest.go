@@ -84,7 +84,7 @@ func (c *Console) visitor(role operators.Role) *webtest.Visitor {
 func (c *Console) session(role operators.Role) *http.Cookie {
 	c.t.Helper()
 	ops, studio := c.Operators(), c.Studio.Tenant.Studio
-	invitation, err := ops.Invite(c.t.Context(), studio, string(role)+"-"+strings.ToLower(rand.Text()[:5]), role)
+	invitation, err := ops.Invite(c.t.Context(), studio, string(role)+"-"+strings.ToLower(rand.Text()[:5]), role, "")
 	require.NoError(c.t, err)
 	session, _, err := ops.Accept(c.t.Context(), studio, invitation.Secret, operators.Account{}, "127.0.0.1")
 	require.NoError(c.t, err)
@@ -107,7 +107,7 @@ func (c *Console) Script(role operators.Role) *webtest.Visitor {
 // Trail is the studio's latest entries whose action starts with some text, from the newest.
 func (c *Console) Trail(action string) []operators.Entry {
 	c.t.Helper()
-	entries, err := c.Operators().Trail(c.t.Context(), c.Studio.Tenant.Studio, operators.Filter{Action: action, Limit: 1000})
+	entries, _, err := c.Operators().Trail(c.t.Context(), c.Studio.Tenant.Studio, operators.Filter{Action: action, Limit: 1000})
 	require.NoError(c.t, err)
 	return entries
 }

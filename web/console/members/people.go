@@ -19,7 +19,7 @@ func (m section) people(v *console.Visit, problem error) error {
 
 func (m section) invite(v *console.Visit) error {
 	v.Target(v.Form("name") + " as " + v.Form("role"))
-	invitation, err := m.Operators.Invite(v.Context(), v.Tenant.Studio, v.Form("name"), operators.Role(v.Form("role")))
+	invitation, err := m.Operators.Invite(v.Context(), v.Tenant.Studio, v.Form("name"), operators.Role(v.Form("role")), v.Operator.ID)
 	if err != nil {
 		return m.people(v, err)
 	}
@@ -27,7 +27,7 @@ func (m section) invite(v *console.Visit) error {
 }
 
 func (m section) inviteAgain(v *console.Visit) error {
-	invitation, err := m.Operators.InviteAgain(v.Context(), v.Tenant.Studio, v.Param("member"))
+	invitation, err := m.Operators.InviteAgain(v.Context(), v.Tenant.Studio, v.Param("member"), v.Operator.ID)
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,8 @@ func TestTheOverviewFollowsAGameFromItsFirstStepToItsFirstResult(t *testing.T) {
 	assert.Equal(t, "2", page.Text("total-applied"))
 	assert.Contains(t, page.Text("total-delay"), "mean")
 	assert.Equal(t, "2", page.Follow("span-30d").Text("total-rejected"))
-	assert.True(t, page.Has("live-"+game.ID()) && page.Has("next-policy"))
+	until("live-"+game.ID(), "")
+	assert.True(t, page.Has("next-policy"))
 
 	rival := c.Other("rival")
 	assert.NotContains(t, rival.Viewer().Get(rival.URL("overview")).Source, game.ID())

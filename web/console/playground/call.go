@@ -16,9 +16,6 @@ import (
 	"github.com/seatline/seatline/web/console"
 )
 
-// tokenCookie spares each call a new token, which would end a wait in another tab.
-const tokenCookie = "seatline_playground"
-
 // answer is a tool's, as an agent gets it.
 type answer struct {
 	Arguments jsontext.Value `json:"arguments"`
@@ -51,12 +48,14 @@ func (d Deps) call(v *console.Visit, t table) error {
 }
 
 func (d Deps) token(v *console.Visit, t table) (string, error) {
-	token := v.Cookie(tokenCookie)
+	token, _ := d.tokens.Get(t.commander.GetId())
 	if agent, err := d.Lobby.Commanders.Authenticate(v.Context(), token); err == nil && agent.Commander == t.commander.GetId() {
 		return token, nil
 	}
 	token, err := d.Lobby.Commanders.RotateToken(v.Context(), v.Tenant, t.commander.GetId())
-	v.SetCookie(tokenCookie, token, "/", time.Hour)
+	if err == nil {
+		d.tokens.Add(t.commander.GetId(), token)
+	}
 	return token, err
 }
 

@@ -14,17 +14,16 @@ func Mount(c *console.Console) {
 	c.Section("audit").Get("", func(v *console.Visit) error {
 		filter := operators.Filter{
 			Actor: v.Query("actor"), Environment: v.Query("env"), Action: v.Query("action"), Words: strings.TrimSpace(v.Query("q")),
-			Before: v.After(), Limit: console.PageSize + 1,
+			Before: v.After(), Limit: console.PageSize,
 		}
 		if v.Script {
 			// A token belongs to one environment.
 			filter.Environment = v.Tenant.Env
 		}
-		entries, err := c.Operators.Trail(v.Context(), v.Tenant.Studio, filter)
+		entries, next, err := c.Operators.Trail(v.Context(), v.Tenant.Studio, filter)
 		if err != nil {
 			return err
 		}
-		entries, next := console.Paged(entries, func(e operators.Entry) string { return e.ID })
 		return v.Render(console.Page{Title: "Audit trail", Data: map[string]any{"entries": entries, "next": next}}, page(v, entries, next))
 	})
 }
