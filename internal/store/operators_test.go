@@ -2,7 +2,6 @@ package store_test
 
 func init() {
 	studioTables = append(studioTables, "operators", "operator_sessions", "audit_entries")
-	byName["Inviter"] = ""
 	byName["OperatorRole"] = "admin"
 	byQuery["CreateOperator"] = with{"Operator": "new", "Name": "new"}
 	byQuery["CreateOperatorSession"] = with{"Digest": []byte("new")}
