@@ -27,6 +27,8 @@ type Browser struct {
 	t   testing.TB
 	ctx context.Context
 
+	scriptless bool
+
 	mu     sync.Mutex
 	errors []string
 }
@@ -124,13 +126,13 @@ func (b *Browser) Go(url string) int {
 // Follow clicks a link or a form's button, and returns the status of the next page.
 func (b *Browser) Follow(selector string) int {
 	b.t.Helper()
-	return b.Load(click(selector))
+	return b.Load(b.click(selector))
 }
 
 // Click is for what stays on the page.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
-	Run(b, click(selector))
+	Run(b, b.click(selector))
 }
 
 // Mouse clicks the middle of an element with the pointer, for a control that cares where.
@@ -140,7 +142,11 @@ func (b *Browser) Mouse(selector string) {
 }
 
 // click finds the element and clicks it in one step of the page, so a live region that moves or replaces it cannot make it miss.
-func click(selector string) chromedp.Action[chromedp.Void] {
+// A page without scripts keeps still, so it gets the real pointer.
+func (b *Browser) click(selector string) chromedp.Action[chromedp.Void] {
+	if b.scriptless {
+		return chromedp.Click(chromedp.CSS(selector))
+	}
 	params := runtime.EvaluateParams{UserGesture: new(true), Expression: fmt.Sprintf(`((target) => {
 		if (!target?.checkVisibility({ visibilityProperty: true }) || target.disabled) return "";
 		target.focus();
@@ -190,6 +196,7 @@ func (b *Browser) URL() string {
 // WithoutScripts stops pages from running their own.
 func (b *Browser) WithoutScripts() {
 	b.t.Helper()
+	b.scriptless = true
 	Call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 }
 
