@@ -108,7 +108,7 @@ func TestACampaignShowsEachRunAndTheirSpread(t *testing.T) {
 	runs, spreads := readCSV(t, files["runs.csv"]), readCSV(t, files["spreads.csv"])
 	require.Len(t, runs, 3)
 	assert.Equal(t, []string{"1", "0.5", "0"}, []string{runs[0]["score"], runs[1]["score"], runs[2]["score"]})
-	assert.Equal(t, map[string]string{"entrant": "model", "metric": "score", "samples": "3", "mean": "0.5", "sd": "0.5", "min": "0", "median": "0.5", "max": "1"}, spreads[0])
+	assert.Equal(t, map[string]string{"entrant": "model", "metric": "score", "samples": "3", "mean": "0.5", "sd": "0.5", "min": "0", "median": "0.5", "max": "1", "missing": "0"}, spreads[0])
 	assert.Contains(t, files["report.md"], "| model | report.margin | 3 | 1 ± 1 |")
 	assert.Contains(t, files, "charts/runs.svg")
 }
