@@ -154,12 +154,12 @@ func (b *Browser) click(selector string) chromedp.Action[chromedp.Void] {
 	})(document.querySelector(%q))`, selector)}
 	return func(ctx context.Context, _ *chromedp.Target) (none chromedp.Void, _ error) {
 		for {
-			answer, err := chromedp.Call(ctx, runtime.Evaluate, params)
-			if err != nil {
+			switch answer, err := chromedp.Call(ctx, runtime.Evaluate, params); {
+			case err != nil:
 				return none, fmt.Errorf("clicking %s: %w", selector, err)
-			} else if answer.ExceptionDetails != nil {
+			case answer.ExceptionDetails != nil:
 				return none, fmt.Errorf("clicking %s: %s", selector, answer.ExceptionDetails.Text)
-			} else if answer.Result.Type == "undefined" {
+			case answer.Result.Type == "undefined":
 				return none, nil
 			}
 			time.Sleep(20 * time.Millisecond)
