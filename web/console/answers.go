@@ -66,11 +66,6 @@ func (v *Visit) Render(page Page, body templ.Component) error {
 	return v.WritePage(status, policy, layout(v, page, body))
 }
 
-// Fragment writes part of a page, for a script of ours to put in place.
-func (v *Visit) Fragment(part templ.Component) error {
-	return v.WritePage(http.StatusOK, web.OwnForms, part)
-}
-
 // Done ends an action: a browser goes to the path and shows the message there, and a script gets both.
 func (v *Visit) Done(message, path string) error {
 	if v.Script {

@@ -10,7 +10,7 @@
 //
 //	func Mount(c *console.Console, deps Deps) {
 //		s := c.Section("agents", styles)             // with its own web.Assets, if any
-//		s.Get("", list)                              // pages, downloads and fragments
+//		s.Get("", list)                              // pages and downloads
 //		s.Get("{commander}", detail)
 //		s.Post("{commander}/rotate", "rotate", turn) // in the trail as "agents.rotate"
 //	}

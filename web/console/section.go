@@ -37,7 +37,7 @@ func (c *Console) Section(name string, assets ...*web.Asset) *Section {
 // Assets serves those that only some pages name, in [Page], or that scripts import.
 func (c *Console) Assets(assets ...*web.Asset) { web.ServeAssets(c.router, assets...) }
 
-// Get mounts a page, a download or a fragment, for any operator. It must change nothing.
+// Get mounts a page or a download, for any operator. It must change nothing.
 func (s *Section) Get(pattern string, h Handler) {
 	s.mount(Route{Method: http.MethodGet, Path: pattern}, func(v *Visit) error {
 		if v.wantsEvents() {
