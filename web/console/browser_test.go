@@ -13,6 +13,7 @@ import (
 
 	pb "github.com/seatline/seatline/gen/seatline/v1"
 	"github.com/seatline/seatline/internal/operators"
+	"github.com/seatline/seatline/internal/service/servicetest"
 	"github.com/seatline/seatline/web/console"
 	"github.com/seatline/seatline/web/console/consoletest"
 	"github.com/seatline/seatline/web/webtest"
@@ -79,6 +80,19 @@ func TestInABrowser(t *testing.T) {
 		b.Follow("#back")
 		look(strings.ReplaceAll(tab, "/", "-"))
 		row := map[bool]string{true: "tr:last-child", false: "tr:first-child"}[tab == "members/people"]
+		if tab == "members/people" {
+			role := "tbody " + row + " [id^=role-]"
+			was := b.Text(role)
+			consoletest.Confirm(b, role)
+			assert.NotEqual(t, was, b.Text(role))
+			b.Follow("tbody " + row + " [id^=invite-]")
+			assert.Contains(t, b.Text("#secret"), "sl_invite_")
+			b.Click(".secret [data-copy]")
+			servicetest.Eventually(t, "the copy is announced", func() bool {
+				return webtest.Eval[bool](b, `/Copied|Selected/.test(document.getElementById("announcer").textContent)`)
+			})
+			b.Follow("#back")
+		}
 		assert.Equal(t, http.StatusOK, consoletest.Confirm(b, "tbody "+row+" .danger"))
 	}
 
